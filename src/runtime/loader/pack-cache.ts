@@ -5,6 +5,7 @@
 
 import { ContentError } from "../format/errors.js";
 import { MANIFEST_FILE, type Manifest, type PackListing, parseManifest } from "../format/manifest.js";
+import { Pack } from "../format/pack.js";
 import type { ContentReader, LoadOptions, ProgressListener } from "./options.js";
 import { type BytesByFile, readAll, readManifest, readStoredSync, readSync, type SyncReader } from "./read-files.js";
 
@@ -43,7 +44,9 @@ export class PackCache {
   /** Reads packs without keeping them, so that a load that fails changes nothing. */
   async read(listings: readonly PackListing[], onProgress?: ProgressListener): Promise<BytesByFile> {
     try {
-      return await readAll(this.reader, listings, { verify: this.options.verify, onProgress });
+      const bytes = await readAll(this.reader, listings, { verify: this.options.verify, onProgress });
+      for (const listing of listings) checkOpens(listing, bytes.get(listing.file) as Uint8Array);
+      return bytes;
     } catch (cause) {
       const latest = await readManifest(this.reader).catch(() => this.manifest);
       if (isSameBuild(latest, this.manifest)) throw cause;
@@ -76,7 +79,9 @@ export class PackCache {
     const { syncReader } = this.access;
     if (!syncReader) throw notLoadedError(listing.type);
     try {
-      return readStoredSync(syncReader, listing);
+      const bytes = readStoredSync(syncReader, listing);
+      checkOpens(listing, bytes);
+      return bytes;
     } catch (cause) {
       if (!this.isReplaced(syncReader)) throw cause;
       throw new ContentError("stale", REPLACED, { file: listing.file, cause });
@@ -96,6 +101,11 @@ const REPLACED = "the build has been replaced since it was opened; load it again
 
 export function isSameBuild(a: Manifest, b: Manifest): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** Throws if the bytes cannot be opened as this pack. The cache must not keep those, or no later try would read it. */
+function checkOpens(listing: PackListing, bytes: Uint8Array): void {
+  new Pack(listing, bytes, () => undefined);
 }
 
 function notLoadedError(type: string): ContentError {

@@ -212,6 +212,20 @@ test("a load that has failed reports no more progress, which would disturb that 
   expect([held.length > 0, progress]).toEqual([true, []]);
 });
 
+test("a damaged pack of the right size fails its load and is not kept, so a later try reads it again", async () => {
+  const project = await built({ "t/all.json": { k7: {} } });
+  const file = `build/${project.manifest().packs.find(({ type }) => type === "U").file}`;
+  const sound = readFileSync(project.path(file));
+  const onDisk = await loadContent(project.path("build"), LAZY);
+  const overHttp = await loadContent((await served(project)).url, LAZY);
+  project.write({ [file]: Buffer.alloc(sound.length) });
+  await expect(overHttp.loadTypes(["U"])).rejects.toMatchObject({ code: "damaged" });
+  expect(outcomeOf(() => onDisk.get("U", "boss")).code).toBe("damaged");
+  project.write({ [file]: sound });
+  await overHttp.loadTypes(["U"]);
+  expect([onDisk.get("U", "boss").hp, overHttp.get("U", "boss").hp]).toEqual([9, 9]);
+});
+
 test("linked lazy content keeps its build until it applies the next, and still needs `loadTypes`", async () => {
   const project = await built({ "t/all.json": { k7: { hp: 7 }, k8: {} } });
   const watch = await watching(project);
