@@ -2,7 +2,7 @@
 import type { Content } from "./content.js";
 import { openBuild } from "./load.js";
 import type { ContentSource, LoadOptions } from "./options.js";
-import { urlReader } from "./url-reader.js";
+import { UrlReader } from "./url-reader.js";
 
 export { ContentError } from "../format/errors.js";
 export type { Content, Key } from "./content.js";
@@ -15,7 +15,7 @@ export async function loadContent<Types = Record<string, unknown>>(
   source: ContentSource,
   options?: LoadOptions,
 ): Promise<Content<Types>> {
-  const reader = typeof source === "string" || source instanceof URL ? urlReader(source) : source;
+  const reader = typeof source === "string" || source instanceof URL ? new UrlReader(source) : source;
   const access = options?.lazy ? { usableTypes: new Set<string>() } : {};
   return (await openBuild(reader, options, access)).content as Content<Types>;
 }

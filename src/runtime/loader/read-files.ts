@@ -3,6 +3,7 @@
 import { ContentError, damagedError } from "../format/errors.js";
 import { MANIFEST_FILE, type Manifest, parseManifest, type StoredFile } from "../format/manifest.js";
 import type { ContentReader, LoadOptions } from "./options.js";
+import { UrlReader } from "./url-reader.js";
 
 export type BytesByFile = ReadonlyMap<string, Uint8Array>;
 
@@ -49,6 +50,17 @@ export async function readAll(
 }
 
 export async function readStored(reader: ContentReader, stored: StoredFile, options: LoadOptions): Promise<Uint8Array> {
+  try {
+    return await readChecked(reader, stored, options);
+  } catch (cause) {
+    if (!(reader instanceof UrlReader)) throw cause;
+    // Hosts let these files be cached for ever, so a cached error or fallback page would otherwise fail every later try.
+    const pastCache = { read: (file: string) => reader.readPastCache(file) };
+    return readChecked(pastCache, stored, options).catch(() => Promise.reject(cause));
+  }
+}
+
+async function readChecked(reader: ContentReader, stored: StoredFile, options: LoadOptions): Promise<Uint8Array> {
   const bytes = await read(reader, stored.file);
   checkStored(stored, bytes, options.verify ? await sha256Of(bytes) : undefined);
   return bytes;

@@ -226,6 +226,21 @@ test("a damaged pack of the right size fails its load and is not kept, so a late
   expect([onDisk.get("U", "boss").hp, overHttp.get("U", "boss").hp]).toEqual([9, 9]);
 });
 
+test.each([404, 200])("a bad answer with status %i that a cache has kept does not fail the load", async (status) => {
+  const project = await built({ "t/all.json": { k7: {} } });
+  // This server stands for a cache that got a host's fallback page while the packs were still being uploaded.
+  const server = createServer(({ url = "", headers }, response) => {
+    if (url.startsWith("/packs/") && headers["cache-control"] !== "no-cache") response.writeHead(status).end("<html>");
+    else response.end(readFileSync(project.path(`build${url}`)));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const url = `http://127.0.0.1:${server.address().port}/`;
+  const [lazy, eager] = [await loadInBrowser(url, LAZY), await loadInBrowser(url)];
+  await lazy.loadTypes(["U"]);
+  expect([lazy.get("U", "boss").hp, eager.get("U", "boss").hp]).toEqual([9, 9]);
+});
+
 test("linked lazy content keeps its build until it applies the next, and still needs `loadTypes`", async () => {
   const project = await built({ "t/all.json": { k7: { hp: 7 }, k8: {} } });
   const watch = await watching(project);
