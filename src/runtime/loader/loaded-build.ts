@@ -14,6 +14,7 @@ import type { LoadedLanguage } from "./language.js";
 import type { LinkedFiles } from "./linked-files.js";
 import { LoadedType, prepareListed } from "./loaded-type.js";
 import type { ContentReader, ProgressListener } from "./options.js";
+import { EVERY_TYPE } from "./pack-cache.js";
 import type { AssetHolder, LoadedPackages } from "./packages.js";
 import type { BytesByFile } from "./read-files.js";
 import { TranslatedAssets } from "./translated-assets.js";
@@ -106,7 +107,8 @@ export class LoadedBuild implements BuildParts, AssetHolder {
     return this.usableType(type).all();
   }
 
-  async loadTypes(types: readonly string[] = this.typeNames, onProgress?: ProgressListener): Promise<void> {
+  async loadTypes(types: readonly string[] | undefined, onProgress?: ProgressListener): Promise<void> {
+    if (types === undefined) return this.packages.loadTypes(new Set([...this.typeNames, EVERY_TYPE]), onProgress);
     if (!Array.isArray(types)) throw new TypeError('loadTypes takes a list of type names, such as ["Weapon"]');
     // This call throws if the build has no such type.
     for (const type of types) this.loadedType(type);

@@ -9,6 +9,9 @@ import { Pack } from "../format/pack.js";
 import type { ContentReader, LoadOptions, ProgressListener } from "./options.js";
 import { type BytesByFile, readAll, readManifest, readStoredSync, readSync, type SyncReader } from "./read-files.js";
 
+/** This entry of `usableTypes` stands for every type, since the live link may add types after `loadTypes()`. */
+export const EVERY_TYPE = ":every";
+
 /** How a lazy build gets its packs. A build that reads them all at once has neither member. */
 export interface LazyAccess {
   /** Reads a pack at the moment when it is needed. */
@@ -72,7 +75,8 @@ export class PackCache {
 
   /** Throws if the game must call `loadTypes` before it uses the type. */
   checkUsable(type: string): void {
-    if (this.access.usableTypes?.has(type) === false) throw notLoadedError(type);
+    const { usableTypes } = this.access;
+    if (usableTypes && !usableTypes.has(type) && !usableTypes.has(EVERY_TYPE)) throw notLoadedError(type);
   }
 
   private readNow(listing: PackListing): Uint8Array {

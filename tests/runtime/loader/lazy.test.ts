@@ -258,6 +258,18 @@ test("linked lazy content keeps its build until it applies the next, and still n
   expect(overHttp.content.get("U", "boss").hp).toBe(9);
 });
 
+test("`loadTypes` with no list also covers a type that the link adds later", async () => {
+  const project = await built({ "t/all.json": { k7: {} } });
+  const watch = await watching(project);
+  const { url } = await served(project);
+  const { content, next } = await linked({ path: () => url }, watch.addresses.live, LAZY);
+  await content.loadTypes();
+  const config = JSON.parse(readFileSync(project.path("bake.json"), "utf8"));
+  config.types.V = { schema: "t.json", sources: ["u/*.ini"] };
+  project.write({ "bake.json": config });
+  expect([(await next()).added, content.get("V", "boss").hp]).toEqual([["V:boss"], 9]);
+});
+
 test("lazy content that is stale already is mended by the link", async () => {
   const project = await built({ "t/all.json": { k7: { hp: 7 } } });
   const content = await loadContent(project.path("build"), LAZY);
