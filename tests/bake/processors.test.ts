@@ -92,6 +92,28 @@ test("a result lasts until its input, options, code or a file that it read chang
   expect(await after({ [`.bake/cache.processed/${sha256}`]: "damaged" })).toBe("A?T1 B?Tm1 C?T1 after 1");
 });
 
+test.each([
+  "import(`./codecs/ogg.mjs`)",
+  'import(/* a comment */ "./codecs/ogg.mjs")',
+  'import(new URL("codecs/ogg.mjs", import.meta.url))',
+  `import(\`./codecs/\${options.codec}.mjs\`)`,
+  `import(\`./\${options.folder}/ogg.mjs\`)`,
+  'import("./codecs/" + options.codec + ".mjs")',
+  'import("./codecs/ogg.mjs?v=" + Date.now())',
+  'import("#ogg")',
+  'import("#codecs/ogg")',
+])("a result lasts only until the module of %s changes", async (call) => {
+  const project = processed(processor(`return { file: emit("x.txt", (await ${call}).default) };`), {
+    fields: { icon: icon({ codec: "ogg", folder: "codecs" }) },
+  }).remove("t/b.json");
+  const imports = { "#ogg": { node: "./codecs/ogg.mjs" }, "#codecs/*": "./codecs/*.mjs" };
+  await project.write({ "package.json": { imports }, "codecs/ogg.mjs": 'export default "old";' }).load();
+  const content = await project.write({ "codecs/ogg.mjs": 'export default "new";' }).load();
+  expect(await textOf(content, "a.txt")).toBe("new");
+  await project.write({ "codecs/notes.txt": "" }).load();
+  expect(runsOf(project)).toBe("xx");
+});
+
 /** Has files 0.txt, 1.txt and so on, each of which names the palette that it needs, or none. The module keeps them. */
 function withPalettes(names) {
   const body = `const name = String(files[0].bytes);

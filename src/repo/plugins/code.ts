@@ -6,8 +6,10 @@ import { digestOf } from "../../files/digest.js";
 import { projectPath } from "../../files/file-system.js";
 import type { Recorder } from "../../files/recorder.js";
 import { readOrFail } from "../project-file.js";
+import { calledImports, namesOfAlias, pathsOfImport, plainImports } from "./imports.js";
 
-const IMPORT = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
+/** A computed name is not looked for in these folders, since the cache and git change theirs all the time. */
+const SKIPPED_FOLDER = /(^|\/)(\.\w[^/]*|node_modules)\/$/;
 
 export interface PluginCode {
   /** The module and the existing files that it imports, directly or not. */
@@ -16,23 +18,46 @@ export interface PluginCode {
   readonly version: string;
 }
 
-/** Follows a plugin's imports by scanning its text. An npm package is represented by its package.json alone. */
-export function findPluginCode(root: string, file: string, recorder: Recorder): PluginCode {
+/**
+ * Follows a plugin's imports by scanning its text. An npm package is represented by its package.json alone. Only a plain
+ * import is followed into `outFolders`, since an input there stops the build.
+ */
+export function findPluginCode(
+  root: string,
+  file: string,
+  recorder: Recorder,
+  outFolders: readonly string[] = [],
+): PluginCode {
   const wanted = new Set([file]);
   const files: string[] = [];
+  const isOutput = (path: string) => outFolders.some((out) => path.startsWith(out));
+  const list = (folder: string) =>
+    isOutput(folder) || SKIPPED_FOLDER.test(folder) || recorder.digest(folder)?.startsWith("!/")
+      ? []
+      : recorder.list(folder);
+  const pathsOf = (folder: string, name: string): string[] => {
+    if (name.startsWith(".")) return pathsOfImport(folder, name, list);
+    const inPackage = /^(@[\w.-]+\/)?[\w-][\w.-]*(?=\/|$)/.exec(name)?.[0];
+    return inPackage && !isBuiltin(name) ? [manifestOfPackage(root, folder, inPackage)] : [];
+  };
+  const pathsOfAlias = (folder: string, name: string): string[] => {
+    const manifest = name.startsWith("#") ? findAbove(root, folder, "package.json") : undefined;
+    if (manifest === undefined) return [];
+    const names = namesOfAlias(name, Buffer.from(readOrFail(recorder, manifest) ?? []).toString());
+    return names.flatMap((each) => pathsOf(posix.dirname(manifest), each));
+  };
   for (const path of wanted) {
     const bytes = readOrFail(recorder, path);
     if (!bytes) continue;
     files.push(path);
-    if (path.endsWith(".json")) continue;
+    if (/\.(json|node)$/.test(path)) continue;
     const folder = posix.dirname(resolveLinks(root, path));
-    for (const [, name = ""] of Buffer.from(bytes).toString().matchAll(IMPORT)) {
-      const inPackage = /^(@[\w.-]+\/)?[\w-][\w.-]*(?=\/|$)/.exec(name)?.[0];
-      if (inPackage && !isBuiltin(name)) wanted.add(manifestOfPackage(root, folder, inPackage));
-      if (!name.startsWith(".")) continue;
-      for (const end of /\.([cm]?[jt]s|json)$/.test(name) ? [""] : [".js", ".json", "/index.js"])
-        wanted.add(posix.join(folder, name) + end);
-    }
+    const text = Buffer.from(bytes).toString();
+    const [plain, called] = [plainImports(text), calledImports(text)];
+    for (const each of plain.flatMap((name) => pathsOf(folder, name))) wanted.add(each);
+    const others = [...plain, ...called].flatMap((name) => pathsOfAlias(folder, name));
+    for (const each of [...others, ...called.flatMap((name) => pathsOf(folder, name))])
+      if (!isOutput(each)) wanted.add(each);
   }
   return { files, version: digestOf(JSON.stringify(files.map((path) => [path, recorder.digest(path)]))).slice(0, 16) };
 }
@@ -56,8 +81,13 @@ function resolveLinks(root: string, path: string): string {
 /** Returns the path of the package.json that Node would find, or else of where the project would install it. */
 function manifestOfPackage(root: string, folder: string, name: string): string {
   const manifest = `node_modules/${name}/package.json`;
+  return findAbove(root, folder, manifest) ?? manifest;
+}
+
+/** Returns the path of the nearest file of this name, in a folder or above it. */
+function findAbove(root: string, folder: string, name: string): string | undefined {
   for (let above = resolve(root, folder); ; above = resolve(above, "..")) {
-    if (realPath(resolve(above, manifest))) return projectPath(root, resolve(above, manifest));
-    if (above === resolve(above, "..")) return manifest;
+    if (realPath(resolve(above, name))) return projectPath(root, resolve(above, name));
+    if (above === resolve(above, "..")) return undefined;
   }
 }

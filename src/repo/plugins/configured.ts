@@ -33,7 +33,7 @@ export async function loadPlugins(
   const pluginCode = new Set<string>();
   const findCode = (written: string): [string, PluginCode] => {
     const path = projectPath(root, written);
-    const [parts, read] = recorder.track(() => findPluginCode(root, path, recorder));
+    const [parts, read] = recorder.track(() => findPluginCode(root, path, recorder, [...file.outFolders.values()]));
     for (const each of read) for (const paths of [reads, pluginCode]) paths.add(each);
     return [path, parts];
   };

@@ -1,0 +1,74 @@
+// Scans a module's text for the files that it may import. Naming one too many only costs a rebuild, and missing one
+// leaves a stale result.
+import { posix } from "node:path";
+import { inFolder, ROOT_FOLDER } from "../../files/file-system.js";
+import { isMembers } from "../../runtime/format/data/members.js";
+
+const IMPORT = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
+const CALL =
+  /\b(?:import|require|Worker)\s*\(\s*(?:\/\*.*?\*\/\s*)?(new\s+URL\s*\(\s*)?(["'`])((?:(?!\2).)+)\2(\s*\+)?/g;
+const CODE_EXTENSION = /\.([cm]?[jt]s|json|node)$/;
+/** Stands for a part of a name that is worked out as the module runs. */
+const ANY = "*";
+
+type ListFolder = (folder: string) => readonly string[];
+
+/** Returns the names that a module imports as plain strings. */
+export function plainImports(text: string): string[] {
+  return Array.from(text.matchAll(IMPORT), ([, name = ""]) => name);
+}
+
+/** Returns the names that a module's calls import in any form, with `ANY` in place of each computed part. */
+export function calledImports(text: string): string[] {
+  return Array.from(text.matchAll(CALL), ([, url, , written = "", plus]) => {
+    const name = (written.replace(/\$\{.*?\}/g, ANY) + (plus ? ANY : "")).replace(/\?.*/, "");
+    return url && /^\w[^:]*$/.test(name) ? `./${name}` : name;
+  });
+}
+
+/** Returns the paths that a relative name may mean, whether they exist or not. */
+export function pathsOfImport(folder: string, name: string, list: ListFolder): string[] {
+  const path = posix.join(folder, name);
+  if (!name.includes(ANY))
+    return CODE_EXTENSION.test(name) ? [path] : [".js", ".json", "/index.js"].map((end) => path + end);
+  // JSON that only happens to match is more likely to be content than code.
+  return filesMatching(path, list).filter((each) => CODE_EXTENSION.test(name) || /\.[cm]?[jt]s$/.test(each));
+}
+
+function filesMatching(pattern: string, list: ListFolder): string[] {
+  const steps = pattern.split("/");
+  let paths = [ROOT_FOLDER];
+  for (const [i, step] of steps.entries()) {
+    const end = i < steps.length - 1 ? "/" : "";
+    const parts = step.split(ANY).map((part) => part.replace(/\W/g, "\\$&"));
+    const extension = CODE_EXTENSION.test(pattern) ? "" : "(\\.\\w+)?";
+    const matcher = new RegExp(`^${parts.join("[^/]*")}${end || extension}$`);
+    const namesIn = (folder: string) =>
+      parts.length > 1 || !end ? list(folder).filter((name) => matcher.test(name)) : [step + end];
+    paths = paths.flatMap((folder) => namesIn(folder).map((name) => inFolder(folder, name)));
+  }
+  return paths;
+}
+
+/** Returns the names that the `imports` of a package.json give for a name such as `#codecs/ogg`, under any condition. */
+export function namesOfAlias(alias: string, manifest: string): string[] {
+  const leavesOf = (value: unknown): string[] =>
+    typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(leavesOf);
+  return Object.entries(importsOf(manifest)).flatMap(([key, targets]) => {
+    const [start = "", end] = key.split("*");
+    if (end === undefined) return key === alias ? leavesOf(targets) : [];
+    if (!alias.startsWith(start) || !alias.endsWith(end)) return [];
+    const middle = alias.slice(start.length, alias.length - end.length);
+    return leavesOf(targets).map((target) => target.split("*").join(middle));
+  });
+}
+
+function importsOf(manifest: string): object {
+  try {
+    const parsed: unknown = JSON.parse(manifest);
+    return isMembers(parsed) && isMembers(parsed.imports) ? parsed.imports : {};
+  } catch {
+    // Node reports a broken package.json when the module is loaded.
+    return {};
+  }
+}
