@@ -4,7 +4,7 @@
 import { setTimeout as sleep, setImmediate as yieldToEvents } from "node:timers/promises";
 import { systemCode } from "../../diagnostics/failure.js";
 import { digestOf } from "../../files/digest.js";
-import { folderOf } from "../../files/file-system.js";
+import { folderOf, inFolder } from "../../files/file-system.js";
 import type { Recorder } from "../../files/recorder.js";
 import { TEMPORARY_SUFFIX } from "../../files/staging.js";
 import { FolderEvents } from "./folder-events.js";
@@ -139,6 +139,7 @@ export class DiskWatch {
       const paths = [...this.queuedPaths].filter((path) => !path.endsWith(TEMPORARY_SUFFIX));
       this.queuedPaths = new Set();
       inputs.refresh(new Set([...paths, ...paths.map(folderOf)]));
+      for (const folder of new Set(paths.map(folderOf))) if (inputs.changed.has(folder)) findReturned(folder, inputs);
       outputs?.refresh(paths);
       const relevant = paths.filter((path) => inputs.changed.has(path) || inputs.changed.has(folderOf(path)));
       this.needsRescan ||= relevant.length > BURST_SIZE;
@@ -177,4 +178,10 @@ export class DiskWatch {
     this.listener.onNotice?.(`the system allows no more watches, so files are polled`);
     this.wake();
   }
+}
+
+/** A listing may show a missing file again before that file's own event, and a build would take it for a broken link. */
+function findReturned(folder: string, inputs: Recorder): void {
+  const names = inputs.seen.get(folder)?.digest?.split("\0") ?? [];
+  inputs.refresh(names.map((name) => inFolder(folder, name)).filter((path) => inputs.seen.get(path)?.digest === null));
 }
