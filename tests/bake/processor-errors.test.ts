@@ -12,6 +12,12 @@ test.each([
   ['process.kill(process.pid, "SIGKILL");', "its process was ended by SIGKILL"],
   ["await new Promise(() => {});", "it waits for something that will never happen"],
   ['Promise.reject("late"); return [0, 1].map(() => ({ file: emit("x", "") }));', "late"],
+  ['throw { code: 5, detail: "no room" };', "{ code: 5, detail: 'no room' }"],
+  ['warning("it is odd");', "it gave warning no message; call warning(path, message); it threw here"],
+  [
+    'warning(files[0], "odd");',
+    "it gave warning neither a file's path nor a range; call warning(path, message); it threw here",
+  ],
   ["return [];", "it returned 0 results for 2 files"],
 ])("a processor that does %s is named with its file", async (body, reason) => {
   expect(await processed(processor(body), { together: true }).message()).toBe(
@@ -37,6 +43,12 @@ test("a module that cannot be used is one error, in bake.json", async () => {
     'the processor "p" (p.mjs) cannot be loaded: it has no function as its default export',
   );
   expect(await project.remove("p.mjs").faults()).toEqual([expect.stringMatching(/^bake.json:\d+:\d+ plugin$/)]);
+});
+
+test.each(["p.mjs", "helper.mjs"])("a syntax error in %s is shown with its line", async (file) => {
+  const project = processed('import "./helper.mjs";').write({ [file]: "export default 1;\nlet a = ;" });
+  const [{ notes }] = (await project.build()).diagnostics;
+  expect(notes).toEqual([{ message: "the mistake is here", file, line: 2, column: 9 }]);
 });
 
 const circle = {};

@@ -5,6 +5,7 @@ import { whereThrown } from "../../../repo/plugins/plugin.js";
 import { toError } from "../../../repo/plugins/thread/messages.js";
 import type { Job } from "./jobs.js";
 import type { RunOutcome } from "./messages.js";
+import { whereSyntaxError } from "./syntax-error.js";
 
 type Failed = Exclude<RunOutcome, { kind: "done" }>;
 
@@ -21,5 +22,7 @@ export function jobError({ processor, inputs }: Job, outcome: Failed, root: stri
   const reason = outcome.thrown.message.replaceAll(`${root}/`, "").replace(/ imported from .*processor-host\.cjs/, "");
   const hint = whereThrown(toError(outcome.thrown), root, file);
   if (outcome.kind !== "unloadable") return error("plugin", first, `${failed}: ${reason}`, hint);
-  return error("plugin", range(), `the processor "${name}" (${file}) cannot be loaded: ${reason}`, hint);
+  const { name: kind, message } = outcome.thrown;
+  const place = hint ?? (kind === "SyntaxError" ? whereSyntaxError(message, processor.code.files, root) : undefined);
+  return error("plugin", range(), `the processor "${name}" (${file}) cannot be loaded: ${reason}`, place);
 }

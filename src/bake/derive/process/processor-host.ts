@@ -53,8 +53,14 @@ async function runOnInputs(main: Processor, { root, inputs, options, target, sto
   const recorder = new Recorder(disk);
   recorder.listeners.add((path) => send({ kind: "read", read: [path, recorder.digest(path)] }));
   const reader = new PluginReader(root, recorder, (diagnostic) => diagnostics.push(diagnostic));
-  const rangeOf = (at: PluginRange | string = paths[0] as string) =>
-    typeof at === "string" ? projectPath(root, at) : reader.rangeAt(at);
+  const reporter = (make: typeof error, name: string) => (given: PluginRange | string | undefined, message: string) => {
+    const at = given ?? (paths[0] as string);
+    const misuse = (what: string) => new TypeError(`it gave ${name} ${what}; call ${name}(path, message)`);
+    if (message === undefined) throw misuse("no message");
+    if (typeof at !== "string" && typeof at.file !== "string") throw misuse("neither a file's path nor a range");
+    const range = typeof at === "string" ? projectPath(root, at) : reader.rangeAt(at);
+    diagnostics.push(make("plugin", range, String(message)));
+  };
   const outputs = new RunOutputs(store);
   let hasReturned = false;
   const context: ProcessorContext = {
@@ -66,8 +72,8 @@ async function runOnInputs(main: Processor, { root, inputs, options, target, sto
       if (hasReturned) throw new TypeError("it called emit after it had returned");
       return outputs.emit(name, bytes);
     },
-    error: (at, message) => void diagnostics.push(error("plugin", rangeOf(at), String(message))),
-    warning: (at, message) => void diagnostics.push(warning("plugin", rangeOf(at), String(message))),
+    error: reporter(error, "error"),
+    warning: reporter(warning, "warning"),
   };
   const returned = await main(context);
   hasReturned = true;

@@ -1,5 +1,6 @@
 // The messages between a build and a plugin's thread, and the channel that carries them. Plugins are synchronous, so
 // each side can block until the other answers.
+import { inspect } from "node:util";
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { systemCode } from "../../../diagnostics/failure.js";
 
@@ -77,12 +78,17 @@ export class BlockingChannel<Sent, Received> {
 /** Returns only strings, whatever was thrown, so that the result can always be sent. */
 export function toThrown(cause: unknown): Thrown {
   try {
-    if (!(cause instanceof Error)) return { message: String(cause) };
+    if (!(cause instanceof Error)) return { message: textOf(cause) };
     const stack = typeof cause.stack === "string" ? cause.stack : undefined;
     return { message: String(cause.message), name: String(cause.name), stack, code: systemCode(cause) };
   } catch {
     return { message: "it threw a value that cannot be printed" };
   }
+}
+
+function textOf(value: unknown): string {
+  const text = String(value);
+  return text === "[object Object]" ? inspect(value, { breakLength: Number.POSITIVE_INFINITY }) : text;
 }
 
 export function outcomeOf(work: () => unknown): Outcome {
