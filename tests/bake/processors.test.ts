@@ -1,4 +1,5 @@
 // Tests what processors are given, what a game gets from them, and when they run again.
+import { spawnSync } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -178,6 +179,13 @@ test("runs overlap, and the order in which they end does not show", async () => 
   const first = project.snapshot();
   await project.remove(".bake", "build").build();
   expect(project.snapshot()).toEqual(first);
+});
+
+test("all that a processor logs arrives, though it is more than a pipe holds", () => {
+  const project = processed(processor('console.log("x".repeat(8e6)); return { file: emit("x", "") };'));
+  const command = [join(PACKAGE, "bin/bake.js"), "build", "--json"];
+  const { stderr } = spawnSync(process.execPath, command, { cwd: project.remove("t/b.json").dir, maxBuffer: 1e7 });
+  expect(stderr.length).toBe(8e6 + 1);
 });
 
 test("a reload names the files whose output or data changed", async () => {

@@ -94,6 +94,12 @@ function readInput(disk: Disk, path: string): Uint8Array | undefined {
   }
 }
 
+/** Waits for a slow reader of the logs, since the process drops what it has not written when it ends. */
+async function flushLogs(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr])
+    if (stream.writableLength > 0) await new Promise((resume) => stream.write("", resume));
+}
+
 function finish(outcome: RunOutcome): void {
   isRunning = false;
   process.channel?.ref();
@@ -106,7 +112,7 @@ process.on("message", (request: RunRequest) => {
   isRunning = true;
   // With the channel no longer keeping the process alive, Node tells when a run has nothing left to wait for.
   process.channel?.unref();
-  void run(request).then(finish);
+  void run(request).finally(flushLogs).then(finish);
 });
 process.on("beforeExit", () => {
   if (isRunning) finish({ kind: "crashed", thrown: { message: "it waits for something that will never happen" } });
