@@ -101,6 +101,7 @@ test.each([
   `import(\`./\${options.folder}/ogg.mjs\`)`,
   'import("./codecs/" + options.codec + ".mjs")',
   'import("./codecs/ogg.mjs?v=" + Date.now())',
+  'import({ ogg: "./codecs/ogg.mjs" }[options.codec])',
   'import("#ogg")',
   'import("#codecs/ogg")',
 ])("a result lasts only until the module of %s changes", async (call) => {

@@ -6,7 +6,7 @@ import { digestOf } from "../../files/digest.js";
 import { projectPath } from "../../files/file-system.js";
 import type { Recorder } from "../../files/recorder.js";
 import { readOrFail } from "../project-file.js";
-import { calledImports, namesOfAlias, pathsOfImport, plainImports } from "./imports.js";
+import { calledImports, namesOfAlias, pathsOfImport, plainImports, quotedModules } from "./imports.js";
 
 /** A computed name is not looked for in these folders, since the cache and git change theirs all the time. */
 const SKIPPED_FOLDER = /(^|\/)(\.\w[^/]*|node_modules)\/$/;
@@ -53,7 +53,7 @@ export function findPluginCode(
     if (/\.(json|node)$/.test(path)) continue;
     const folder = posix.dirname(resolveLinks(root, path));
     const text = Buffer.from(bytes).toString();
-    const [plain, called] = [plainImports(text), calledImports(text)];
+    const [plain, called] = [plainImports(text), [...calledImports(text), ...quotedModules(text)]];
     for (const each of plain.flatMap((name) => pathsOf(folder, name))) wanted.add(each);
     const others = [...plain, ...called].flatMap((name) => pathsOfAlias(folder, name));
     for (const each of [...others, ...called.flatMap((name) => pathsOf(folder, name))])
