@@ -10,8 +10,9 @@ import { useSession } from "../session/hooks.js";
 import { followGestures } from "./gestures.js";
 import { describeFailure, loadModule } from "./load.js";
 import { type FailureListener, MountedWidget } from "./mount.js";
-import { PendingEdits, type WidgetSet } from "./pending-edits.js";
+import { PendingEdits } from "./pending-edits.js";
 import { PropertyFactory } from "./property.js";
+import type { WidgetSet } from "./set-commands.js";
 
 interface Props {
   readonly module: StudioModule;
@@ -22,7 +23,7 @@ interface Props {
 
 export function ModuleView({ module, field, onFailure }: Props) {
   const session = useSession();
-  const { isFromSources } = use(GridContext);
+  const { isFromSources, hasMethods: isOfGame = false } = use(GridContext);
   const place = useRef<HTMLDivElement>(null);
   const [error, setError] = useState<string>();
   const [conflict, setConflict] = useState<{ change: ConflictKind; sets: readonly WidgetSet[] }>();
@@ -37,7 +38,7 @@ export function ModuleView({ module, field, onFailure }: Props) {
   };
   const [edits] = useState(() => {
     const notify = (isForced: boolean) => latest.widget?.notify(isForced);
-    return new PendingEdits(() => latest.field, {
+    return new PendingEdits(() => latest.field, isOfGame, {
       onChange: () => notify(false),
       onDropped: () => notify(true),
       onRefusal(reason, sets, { change }) {

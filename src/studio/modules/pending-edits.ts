@@ -1,19 +1,11 @@
 // Holds what a project's widget has set until it is saved. The sets of one gesture become one edit, which goes through
 // a `Baseline` as any field's does. Meanwhile the widget reads its own values back.
-import { isMembers } from "../../runtime/format/data/members.js";
-import { childOf, type Path, valueAt } from "../../runtime/format/data/paths.js";
-import { type Command, isValueCommand } from "../../tree/commands.js";
+import { type Path, valueAt } from "../../runtime/format/data/paths.js";
 import { withAssignment } from "../../tree/edits.js";
-import { areEqual, type Handle } from "../../tree/handle.js";
 import type { Baseline } from "../grid/baseline.js";
 import type { GridField } from "../grid/context.js";
 import type { GestureListener } from "./gestures.js";
-
-/** A value for a path that starts at the widget's field. Undefined reverts. */
-export interface WidgetSet {
-  readonly path: Path;
-  readonly value: unknown;
-}
+import { commandsFor, startsWith, type WidgetSet } from "./set-commands.js";
 
 export interface ShownValue {
   readonly value: unknown;
@@ -46,6 +38,7 @@ export class PendingEdits implements GestureListener {
   /** `field` is asked each time, since every render makes a new one. */
   constructor(
     private readonly field: () => GridField,
+    private readonly isOfGame: boolean,
     private readonly listener: PendingEditsListener,
   ) {}
 
@@ -119,13 +112,12 @@ export class PendingEdits implements GestureListener {
   private async send(batch: SetBatch): Promise<void> {
     const { handle, setError } = this.field();
     const { sets, baseline, waiting } = batch;
-    // A drag that ends where it began makes no edit, so an inherited value stays inherited.
-    const isSame = ({ path, value }: WidgetSet) => value !== undefined && areEqual(valueAt(handle.value, path), value);
-    const isNoEdit = this.saving.length === 0 && sets.every(isSame);
+    const commands = () => commandsFor(handle, sets, this.isOfGame);
+    const isNoEdit = this.saving.length === 0 && commands().length === 0;
     this.saving = [...this.saving, batch];
     setError(undefined);
     this.listener.onSend();
-    const outcome = isNoEdit ? undefined : await baseline.save(() => sets.flatMap((set) => commandsOf(handle, set)));
+    const outcome = isNoEdit ? undefined : await baseline.save(commands);
     this.saving = this.saving.filter((each) => each !== batch);
     if (outcome?.ok === false) {
       this.listener.onRefusal(outcome.reason, sets, baseline);
@@ -133,18 +125,6 @@ export class PendingEdits implements GestureListener {
     } else this.listener.onChange();
     for (const resolve of waiting) resolve(outcome?.ok ?? true);
   }
-}
-
-function commandsOf(handle: Handle, { path, value }: WidgetSet): Command[] {
-  const commands = handle
-    .commands(value === undefined ? { op: "revert" } : { op: "set", value })
-    .filter(isValueCommand)
-    .map((command) => ({ ...command, path: [...command.path, ...path] }));
-  if (commands[0]?.path.length !== 0 || !isMembers(value) || !isMembers(handle.value)) return commands;
-  // A game takes a whole object only field by field, and an asset then goes on inheriting the fields that stay.
-  return Object.keys({ ...handle.value, ...value })
-    .filter((name) => !areEqual(childOf(handle.value, name), childOf(value, name)))
-    .flatMap((name) => commandsOf(handle, { path: [name], value: childOf(value, name) }));
 }
 
 /** Returns what the part at `path` shows, given what is saved there and the sets that are not. */
@@ -159,10 +139,6 @@ export function withSets(path: Path, saved: ShownValue, sets: readonly WidgetSet
     );
     return hasLostItem ? shown : { value: withAssignment(shown.value, inner), isMixed: false };
   }, saved);
-}
-
-function startsWith(path: Path, start: Path): boolean {
-  return start.every((step, i) => step === path[i]);
 }
 
 function isInside(path: Path, outer: Path): boolean {

@@ -8,6 +8,7 @@ import type { GridField } from "../grid/context.js";
 import { isInteger } from "../grid/widgets.js";
 import type { WidgetProperty } from "./api.js";
 import { type PendingEdits, type ShownValue, withSets } from "./pending-edits.js";
+import { fieldsOf } from "./set-commands.js";
 
 /** What the field, or a part of it, shows now. A part that is only in an unsaved value has no handle. */
 interface PartState extends ShownValue {
@@ -145,11 +146,6 @@ export class PropertyFactory {
   private shownAt(path: Path, handle: Handle | undefined): ShownValue {
     return withSets(path, { value: handle?.value, isMixed: !!handle?.isMixed }, this.edits.unsaved);
   }
-}
-
-/** The groups of `x-ui` are the grid's own, and are no part of the value. */
-function fieldsOf({ children }: Handle): Handle[] {
-  return children.flatMap((child) => (child.type.kind === "group" ? child.children : child));
 }
 
 function jsonSchemaTypeOf(type: PropertyType, value: unknown): WidgetProperty["type"] {

@@ -196,3 +196,53 @@ testWith(["browser"], "what a widget's own event handler throws is shown at that
     0,
   ]);
 });
+
+/** Opens a project whose widget "probe" has the given code, and leaves each of its properties in `window.probed`. */
+async function openProbed(properties, files, hash, code = "") {
+  const project = oneType({ type: "object", properties, "x-ui": { preview: "probe" } }, files);
+  const modules = { probe: "probe.js" };
+  project.write({
+    "bake.json": { ...JSON.parse(project.read("bake.json")), studio: { widgets: modules, previews: modules } },
+    "probe.js": `window.probed = {};
+      window.child = (outer, name) => outer.children.find((each) => each.name === name);
+      export default (element, property) => {
+        probed[property.name] = property;
+        ${code}
+      };`,
+  });
+  const studio = await openStudio(project, hash);
+  await soon(() => studio.page.evaluate("!!window.probed?.value")).toBe(true);
+  return { project, ...studio };
+}
+
+const PROBED = { "x-ui": { widget: "probe" } };
+const WHOLE = { type: "integer" };
+
+testWith(["browser"], "a widget's edit leaves inherited whatever it does not change", async () => {
+  const size = { type: "object", properties: { w: WHOLE, h: WHOLE }, additionalProperties: WHOLE, ...PROBED };
+  const files = {
+    "a.ini": "n = 1\n[size]\nw = 1\nh = 2\n",
+    "b.ini": "$extends = a\n",
+    "c.ini": "$extends = a\n[size]\nw = 5\n",
+  };
+  const { project, page, go, click, row } = await openProbed({ n: WHOLE, size }, files, "#/asset/T:b");
+  const before = project.snapshot("t");
+  const changesBy = async (code) => {
+    expect(await page.evaluate(code)).toBe(true);
+    const changes = changedLines(before, project.snapshot("t"));
+    if (Object.keys(changes).length > 0) await click("Undo");
+    expect(project.snapshot("t")).toEqual(before);
+    return changes["b.ini"];
+  };
+  for (const code of [
+    'child(probed.size, "w").set(1), child(probed.size, "h").set(9)',
+    "probed.size.set({ w: 1, h: 9 })",
+    "probed.value.set({ n: 1, size: { w: 1, h: 9 } })",
+  ])
+    expect([code, await changesBy(code)]).toEqual([code, ["+[size]", "+h = 9"]]);
+  expect(await changesBy("probed.value.set({ size: { w: 1, h: 2 } })")).toEqual([expect.stringContaining("$unset")]);
+  await go("#/asset/T:b?with=T:c");
+  await soon(() => page.evaluate("probed.size.mixed")).toBe(true);
+  expect(await changesBy('child(probed.size, "h").set(2)')).toBe(undefined);
+  expect(await row("/size").getByRole("alert").count()).toBe(0);
+});
