@@ -1,7 +1,7 @@
 // Makes the `WidgetProperty` that a project's widget gets. It gives out only copies, and no handle, so a widget can
 // neither damage the page's snapshot nor come to depend on what is behind it.
-import { jsonTypeOf } from "../../runtime/format/data/members.js";
-import type { Path } from "../../runtime/format/data/paths.js";
+import { isMembers, jsonTypeOf } from "../../runtime/format/data/members.js";
+import { childOf, describePath, type Path } from "../../runtime/format/data/paths.js";
 import { areEqual, type Handle, type PropertyType } from "../../tree/handle.js";
 import { childSlotTypes, propertyTypeOf, type SlotType, variantFor } from "../../tree/types.js";
 import type { GridField } from "../grid/context.js";
@@ -90,14 +90,39 @@ export class PropertyFactory {
 
   private async set(path: Path, value: unknown): Promise<boolean> {
     if (this.isClosed) return false;
-    const state = this.stateAt(path);
-    if (state.isReadOnly) return this.edits.refuse(state === MISSING ? "This value is gone" : "This is read-only");
+    const refusal = this.refusalOf(path, value);
+    if (refusal) return this.edits.refuse(refusal);
     // A field of an absent object makes the object, since a game takes one only whole.
     const [outerPath, step] = [path.slice(0, -1), path.at(-1)];
     const outer = this.stateAt(outerPath);
     const isOuterAbsent = (outer.value === undefined || outer.value === null) && !outer.isMixed;
     if (typeof step === "string" && value !== undefined && isOuterAbsent) return this.set(outerPath, { [step]: value });
     return this.edits.set({ path, value });
+  }
+
+  private refusalOf(path: Path, value: unknown): string | undefined {
+    const state = this.stateAt(path);
+    if (state.isReadOnly) return state === MISSING ? "This value is gone" : "This is read-only";
+    // A game or a draft would remove the item, and the widget's other sets would then reach the wrong ones.
+    if (value === undefined && typeof path.at(-1) === "number") return "An item cannot be reverted; set its list";
+    const locked = this.lockedFieldChangedBy(path, value);
+    return locked && `${describePath(locked)} is read-only`;
+  }
+
+  /** A list's items are not looked into, since they may have moved, and nor is a union that gets another member. */
+  private lockedFieldChangedBy(path: Path, value: unknown): Path | undefined {
+    const { model } = this.field().handle;
+    const state = this.stateAt(path);
+    if (!isMembers(value)) return undefined;
+    if (variantFor(model, state.slotType, state.value) !== variantFor(model, state.slotType, value)) return undefined;
+    for (const [step, child] of this.childrenOf(state, path)) {
+      const inner = childOf(value, step);
+      const keepsDefault = inner === undefined && child.handle?.origin?.kind === "default";
+      if (keepsDefault || (!child.isMixed && areEqual(child.value, inner))) continue;
+      const locked = child.isReadOnly ? [...path, step] : this.lockedFieldChangedBy([...path, step], inner);
+      if (locked) return locked;
+    }
+    return undefined;
   }
 
   private summaryAt(path: Path): unknown {

@@ -246,3 +246,20 @@ testWith(["browser"], "a widget's edit leaves inherited whatever it does not cha
   expect(await changesBy('child(probed.size, "h").set(2)')).toBe(undefined);
   expect(await row("/size").getByRole("alert").count()).toBe(0);
 });
+
+testWith(
+  ["browser"],
+  "a widget can neither change a read-only field through its object, nor revert an item",
+  async () => {
+    const size = { type: "object", properties: { w: WHOLE, id: { ...WHOLE, readOnly: true } }, ...PROBED };
+    const files = { "a.json": { size: { w: 1, id: 2 }, list: [1, 2] } };
+    const { project, page, row } = await openProbed({ size, list: { type: "array", ...PROBED } }, files, "#/asset/T:a");
+    for (const code of ["size.set({ w: 1, id: 3 })", "size.set({ w: 1 })", "value.set({ size: { id: 3 } })"])
+      expect([code, await page.evaluate(`probed.${code}`)]).toEqual([code, false]);
+    expect(await row("/size").getByRole("alert").textContent()).toBe("id is read-only");
+    expect(await page.evaluate("probed.size.set({ w: 5, id: 2 })")).toBe(true);
+    const revertItem = "Promise.all([probed.list.set([3, 4]), probed.list.children[0].set(undefined)])";
+    expect(await page.evaluate(revertItem)).toEqual([true, false]);
+    expect(JSON.parse(project.read("t/a.json"))).toEqual({ size: { w: 5, id: 2 }, list: [3, 4] });
+  },
+);
