@@ -13,6 +13,7 @@ import { type FailureListener, MountedWidget } from "./mount.js";
 import { PendingEdits } from "./pending-edits.js";
 import { PropertyFactory } from "./property.js";
 import type { WidgetSet } from "./set-commands.js";
+import { followTyping, markTyping } from "./typing.js";
 
 interface Props {
   readonly module: StudioModule;
@@ -39,6 +40,7 @@ export function ModuleView({ module, field, onFailure }: Props) {
   const [edits] = useState(() => {
     const notify = (isForced: boolean) => latest.widget?.notify(isForced);
     return new PendingEdits(() => latest.field, isOfGame, {
+      onSet: () => markTyping(place.current, false),
       onChange: () => notify(false),
       onDropped: () => notify(true),
       onRefusal(reason, sets, { change }) {
@@ -65,6 +67,7 @@ export function ModuleView({ module, field, onFailure }: Props) {
     const replace = (start: () => void) => {
       if (!isCurrent) return;
       setError(undefined);
+      markTyping(place.current, false);
       latest.widget?.remove();
       start();
     };
@@ -89,6 +92,7 @@ export function ModuleView({ module, field, onFailure }: Props) {
       if (latest.unsaved) reportUnsaved(latest.unsaved, "it had changed meanwhile");
     };
   }, []);
+  useEffect(() => followTyping(place.current as HTMLElement), []);
   useLayoutEffect(() => latest.widget?.notify(false));
   useLayoutEffect(() => onFailure?.(error !== undefined), [error]);
 

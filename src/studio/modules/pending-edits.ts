@@ -20,6 +20,7 @@ interface SetBatch {
 }
 
 export interface PendingEditsListener {
+  onSet(): void;
   /** The value that the widget should show may have changed. */
   onChange(): void;
   /** An edit is about to be sent, which replaces any that was refused. */
@@ -55,6 +56,7 @@ export class PendingEdits implements GestureListener {
     const merged = outer ? { ...outer, value: withAssignment(outer.value, below(outer.path, set)) } : set;
     batch.sets = [...batch.sets.filter(({ path }) => !startsWith(path, merged.path)), merged];
     if (this.gesture === "none") this.saveSoon();
+    this.listener.onSet();
     this.listener.onChange();
     return new Promise((resolve) => batch.waiting.push(resolve));
   }

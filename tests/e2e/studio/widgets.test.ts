@@ -263,3 +263,29 @@ testWith(
     expect(JSON.parse(project.read("t/a.json"))).toEqual({ size: { w: 5, id: 2 }, list: [3, 4] });
   },
 );
+
+/** An input of the type that the schema's title names. A colour's is in a shadow root, which hides some events. */
+const INPUT = `const { title: type } = property.attributes;
+  if (!type) return;
+  const input = Object.assign(document.createElement("input"), { type, ariaLabel: "Own " + type });
+  input[type === "text" ? "onchange" : "oninput"] = () => property.set(input.value);
+  (type === "text" ? element : element.attachShadow({ mode: "open" })).append(input);`;
+const inputOf = (title) => ({ type: "string", title, ...PROBED });
+
+testWith(["browser"], "Ctrl+Z in a widget's text undoes the typing, and no saved edit", async () => {
+  const files = { "a.ini": "n = 1\n" };
+  const { project, page, field, enter } = await openProbed(
+    { n: WHOLE, s: inputOf("text") },
+    files,
+    "#/asset/T:a",
+    INPUT,
+  );
+  await enter("n", "2");
+  await field("Own text").pressSequentially("x");
+  await page.keyboard.press("Control+z");
+  expect(await field("Own text").inputValue()).toBe("");
+  for (const key of ["y", "Enter"]) await page.keyboard.press(key);
+  await soon(() => project.read("t/a.ini")).toBe("n = 2\ns = y\n");
+  await page.keyboard.press("Control+z");
+  await soon(() => project.read("t/a.ini")).toBe("n = 2\n");
+});
