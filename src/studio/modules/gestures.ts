@@ -28,6 +28,11 @@ export function followGestures(element: HTMLElement, listener: GestureListener):
     event.preventDefault();
     event.stopPropagation();
   };
+  // Enter submits a dialog while the key is still down, and the dialog takes the focus before it reads its value.
+  const onFocusOut = ({ relatedTarget }: FocusEvent) => {
+    release("picker");
+    if (relatedTarget instanceof Node && !element.contains(relatedTarget)) release("key");
+  };
   const isOfPicker = ({ target }: Event) => target instanceof HTMLInputElement && target.type === "color";
 
   element.addEventListener("pointerdown", ({ button }) => button === 0 && hold("pointer"), options);
@@ -35,7 +40,7 @@ export function followGestures(element: HTMLElement, listener: GestureListener):
   element.addEventListener("input", (event) => isOfPicker(event) && hold("picker"), options);
   // A menu or an alert swallows the release of the pointer, so later events stand in for it.
   element.addEventListener("change", ({ isTrusted }) => isTrusted && release("pointer", "picker"), options);
-  element.addEventListener("focusout", () => release("picker"), options);
+  element.addEventListener("focusout", onFocusOut, options);
   addEventListener("pointermove", ({ buttons }) => buttons === 0 && release("pointer"), options);
   for (const event of ["pointerup", "pointercancel"]) addEventListener(event, () => release("pointer"), options);
   addEventListener("keyup", () => release("key"), options);

@@ -289,3 +289,13 @@ testWith(["browser"], "Ctrl+Z in a widget's text undoes the typing, and no saved
   await page.keyboard.press("Control+z");
   await soon(() => project.read("t/a.ini")).toBe("n = 2\n");
 });
+
+testWith(["browser"], "Enter in a widget's text submits a dialog with that text", async () => {
+  const { project, page, click } = await openProbed({ s: inputOf("text") }, { "a.json": {} }, "#/asset/T:a", INPUT);
+  await click("New asset");
+  await page.locator("dialog").getByLabel("Key", { exact: true }).fill("b");
+  await page.locator("dialog").getByLabel("Own text").pressSequentially("x");
+  await page.keyboard.down("Enter");
+  await soon(() => project.has("t/b.json")).toBe(true);
+  expect(JSON.parse(project.read("t/b.json"))).toEqual({ s: "x" });
+});
