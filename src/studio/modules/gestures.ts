@@ -33,13 +33,20 @@ export function followGestures(element: HTMLElement, listener: GestureListener):
     release("picker");
     if (relatedTarget instanceof Node && !element.contains(relatedTarget)) release("key");
   };
-  const isOfPicker = ({ target }: Event) => target instanceof HTMLInputElement && target.type === "color";
+  const releasePicker = () => release("picker");
+  // A shadow root hides an event's target, and lets no `change` out.
+  const onInput = (event: Event) => {
+    const [control] = event.composedPath();
+    if (!(control instanceof HTMLInputElement) || control.type !== "color") return;
+    hold("picker");
+    control.addEventListener("change", releasePicker, options);
+  };
 
   element.addEventListener("pointerdown", ({ button }) => button === 0 && hold("pointer"), options);
   element.addEventListener("keydown", ({ key }) => MODIFIER_KEYS.includes(key) || hold("key"), options);
-  element.addEventListener("input", (event) => isOfPicker(event) && hold("picker"), options);
+  element.addEventListener("input", onInput, options);
   // A menu or an alert swallows the release of the pointer, so later events stand in for it.
-  element.addEventListener("change", ({ isTrusted }) => isTrusted && release("pointer", "picker"), options);
+  element.addEventListener("change", ({ isTrusted }) => isTrusted && release("pointer"), options);
   element.addEventListener("focusout", onFocusOut, options);
   addEventListener("pointermove", ({ buttons }) => buttons === 0 && release("pointer"), options);
   for (const event of ["pointerup", "pointercancel"]) addEventListener(event, () => release("pointer"), options);

@@ -299,3 +299,23 @@ testWith(["browser"], "Enter in a widget's text submits a dialog with that text"
   await soon(() => project.has("t/b.json")).toBe(true);
   expect(JSON.parse(project.read("t/b.json"))).toEqual({ s: "x" });
 });
+
+testWith(["browser"], "one use of a colour picker in a shadow root is one edit", async () => {
+  const { project, field, click } = await openProbed(
+    { s: inputOf("color") },
+    { "a.ini": "s = red\n" },
+    "#/asset/T:a",
+    INPUT,
+  );
+  // A test cannot reach the browser's own picker, so its events are made here.
+  await field("Own color").evaluate(async (input) => {
+    for (const value of ["#000001", "#000002"]) {
+      Object.assign(input, { value }).dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+      await new Promise((resume) => setTimeout(resume));
+    }
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+  await soon(() => project.read("t/a.ini")).toContain("#000002");
+  await click("Undo");
+  expect(project.read("t/a.ini")).toBe("s = red\n");
+});
