@@ -73,6 +73,8 @@ export class Baseline {
   private async send(tree: Tree, commandsOf: () => readonly Command[], attempts: number): Promise<CommandResult> {
     if (this.change) return { ok: false, reason: this.describeChange() };
     const commands = commandsOf();
+    // An earlier edit may have left nothing to do, and a game would keep even that as a step for undo.
+    if (commands.length === 0) return { ok: true, result: [] };
     const edits = commands.filter(isValueCommand).map((edit) => ({ edit, before: tree.stateOf(edit.id)?.value }));
     // The watcher may know of a save that this page has not heard of yet, so it checks the values too.
     const expectations = this.target === "sources" ? edits.map(({ edit, before }) => expectationOf(edit, before)) : [];

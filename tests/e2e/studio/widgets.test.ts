@@ -319,3 +319,20 @@ testWith(["browser"], "one use of a colour picker in a shadow root is one edit",
   await click("Undo");
   expect(project.read("t/a.ini")).toBe("s = red\n");
 });
+
+testWith(["browser"], "a value that is set again while it is being saved is one step for a game's undo", async () => {
+  const { project, page, go, click } = await openProbed(
+    { n: { ...WHOLE, ...PROBED } },
+    { "a.json": {} },
+    "#/asset/T:a",
+  );
+  const { link } = await linked(project, { folder: project.dir });
+  const object = { n: 1 };
+  link.expose("T", "own", object);
+  await go("#/live/T:own");
+  await soon(() => page.evaluate("probed.n.value")).toBe(1);
+  const again = "new Promise((resume) => setTimeout(resume)).then(() => probed.n.set(2))";
+  expect([await page.evaluate(`Promise.all([probed.n.set(2), ${again}])`), object.n]).toEqual([[true, true], 2]);
+  await click("Undo");
+  expect(object.n).toBe(1);
+});
