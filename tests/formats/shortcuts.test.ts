@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SourceText } from "../../src/diagnostics/source-text.js";
 import { readIni } from "../../src/formats/ini/read.js";
+import { splitText } from "../../src/formats/split-text.js";
 import { readXml } from "../../src/formats/xml/read.js";
 import { readText } from "../../src/schema/bind/text.js";
 import { Schemas } from "../../src/schema/schemas.js";
@@ -37,6 +38,18 @@ test("an INI entry is the same with a space or a form feed before its =", () => 
   const property = fc.property(textOf(INI_UNITS.filter((unit) => unit !== "=")), iniOptions, (name, ini) => {
     const [space, formFeed] = [" ", "\f"].map((gap) => resultOf(readIni, `a${name}${gap}= 1\n`, { ini }));
     expect(space.root).toEqual(formFeed.root);
+  });
+  fc.assert(property, RUNS);
+});
+
+test("an INI list has the same items with a comment after it", () => {
+  const itemsOf = (text, ini) => {
+    const [{ value }] = readIni(new SourceText("a", text), () => {}, { ini }).members;
+    return splitText(value, ",").map(({ source: _, ambiguity, ...item }) => ({ ...item, isAmbiguous: !!ambiguity }));
+  };
+  const property = fc.property(textOf([..."a1,,,  .-+_\t/(", "x, "]), iniOptions, (list, ini) => {
+    const comment = ` ${ini.inlineComments?.[0] ?? ";"} note`;
+    expect(itemsOf(`a = 1${list}\n`, ini)).toEqual(itemsOf(`a = 1${list}${comment}\n`, ini));
   });
   fc.assert(property, RUNS);
 });

@@ -31,6 +31,8 @@ const NO_BREAK_SPACES = [0xa0, 0x202f];
 
 /** Matches a value that cannot hold a comment or quotes, unless the source declares its own comment markers. */
 const ONE_WORD = /[^\s";#]+/y;
+/** Matches a list that likewise has no comment, quotes or brackets, as a row of a tile map has none. */
+const SIMPLE_LIST = /[\w.+, -]+/y;
 
 export class IniValues {
   private readonly markers: readonly string[];
@@ -106,6 +108,9 @@ export class IniValues {
     const { text } = this.source;
     let lineEnd = node.end;
     while (lineEnd < text.length && text[lineEnd] !== "\n" && text[lineEnd] !== "\r") lineEnd += 1;
+    SIMPLE_LIST.lastIndex = node.start;
+    const isSimple = separator === "," && SIMPLE_LIST.test(text) && SIMPLE_LIST.lastIndex === lineEnd;
+    if (isSimple && !this.declaresMarkers) return this.simpleItems(node.start, lineEnd);
     const closings = separator === "," ? matchBrackets(text.slice(node.start, lineEnd)) : undefined;
     const itemEnd = (start: number) => {
       let bracketedUntil = -1;
@@ -131,6 +136,19 @@ export class IniValues {
     }
     return items;
   };
+
+  private simpleItems(from: number, lineEnd: number): TextNode[] {
+    const { text } = this.source;
+    const items: TextNode[] = [];
+    for (let start = skipSpace(text, from, lineEnd); start < lineEnd; ) {
+      let stop = start;
+      while (stop < lineEnd && text[stop] !== ",") stop += 1;
+      const end = skipSpaceBack(text, start, stop);
+      items.push(this.unquoted(start, end, text.slice(start, end), "item", undefined));
+      start = skipSpace(text, stop + 1, lineEnd);
+    }
+    return items;
+  }
 
   /**
    * Reads quoted text. Returns undefined unless the quotes enclose the whole value or, with a separator, a whole item.
