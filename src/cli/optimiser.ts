@@ -1,35 +1,30 @@
-// Holds V8's optimising compiler back during a small build. Such a build ends before optimised code can pay for itself,
-// while compiling it takes a third of the CPU time, and delays both the collection of garbage and the process's exit.
+// Holds V8's optimising compiler back during a small build. Such a build ends before most optimised code can pay for
+// itself, while compiling it takes a third of the CPU time, and delays the collection of garbage and the process's exit.
 import { statSync } from "node:fs";
-import { uptimeMs } from "./terminal.js";
 
 /**
  * The budget is how much bytecode a function runs before V8 considers it. Inlining makes most of the compiler's work.
- * A small heap is collected sooner by one thread than by waking others.
+ * A small heap is collected sooner by one thread than by waking others, and reusing its pages is cheaper than growing.
  */
 const FLAGS = {
-  short: "--interrupt-budget=1000000 --no-turbo-inlining --no-parallel-scavenge",
-  medium: "--interrupt-budget=150000 --no-turbo-inlining --no-parallel-scavenge",
-  usual: "--interrupt-budget=67584 --turbo-inlining --parallel-scavenge",
+  small: "--interrupt-budget=150000 --no-turbo-inlining --no-parallel-scavenge --semi-space-growth-factor=1",
+  usual: "--interrupt-budget=67584 --turbo-inlining --parallel-scavenge --semi-space-growth-factor=2",
 };
 /** This is the V8 of Node 20. Later ones have other flags, and a cheaper compiler for code that is only warm. */
 const HAS_FLAGS = process.versions.v8.startsWith("11.3.");
 
 /** A larger build is fastest with V8's usual flags. */
 const MAX_SMALL_BYTES = 3e6;
-/** A table holds several times as many values as JSON of its size, and `update` is not called while one is read. */
+/** A table holds several times as many values as JSON of its size. */
 const MAX_SMALL_FILE_BYTES = 1e6;
 /** Opening a file and baking a record for it costs about as much as reading this many bytes more. */
 const BYTES_PER_FILE = 500;
 const SAMPLED_FILES = 16;
-/** A small build that has read under a third of its files in this time is not short, as when records inherit much. */
-const SHORT_MS = 120;
 
 type Effort = keyof typeof FLAGS;
 
 export class Optimiser {
   private effort: Effort = "usual";
-  private startedAt = 0;
 
   constructor(private readonly setFlags = setV8Flags) {}
 
@@ -41,13 +36,8 @@ export class Optimiser {
       const size = sizeOf(absolute(files[at] as string));
       bytes += size > MAX_SMALL_FILE_BYTES ? MAX_SMALL_BYTES : step * size;
     }
-    this.startedAt = uptimeMs();
-    this.choose(bytes < MAX_SMALL_BYTES ? "short" : "usual");
+    this.choose(bytes < MAX_SMALL_BYTES ? "small" : "usual");
   };
-
-  update(done: number, total: number): void {
-    if (this.effort === "short" && 3 * done < total && uptimeMs() - this.startedAt > SHORT_MS) this.choose("medium");
-  }
 
   /** Cached bytecode, Node's own included, is valid only under the flags that it was made with. */
   reset(): void {

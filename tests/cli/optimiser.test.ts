@@ -1,23 +1,20 @@
 // Which of V8's flags a build runs under. The benchmarks show what they gain.
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { Optimiser } from "../../src/cli/optimiser.js";
 import { TestProject } from "../support/project.js";
 
 function started(files) {
   const project = new TestProject({ "small.ini": "a = 1", "large.ini": "x".repeat(100_000) });
-  const uptime = vi.spyOn(process, "uptime").mockReturnValue(1);
-  onTestFinished(() => uptime.mockRestore());
   const budgets = [];
   const optimiser = new Optimiser((flags) => budgets.push(Number(/budget=(\d+)/.exec(flags)[1])));
   optimiser.start(files, (file) => project.path(file));
-  return { optimiser, budgets, uptime };
+  return { optimiser, budgets };
 }
 
 test("a small build holds the compiler back until it ends, even if a file is missing", () => {
   const { optimiser, budgets } = started(["small.ini", "large.ini", "gone.ini"]);
-  optimiser.update(1, 30);
   optimiser.reset();
-  expect(budgets).toEqual([1_000_000, 67_584]);
+  expect(budgets).toEqual([150_000, 67_584]);
 });
 
 test.for([
@@ -29,20 +26,11 @@ test.for([
   expect(budgets).toEqual([]);
 });
 
-test("a small build that is slow lets the compiler do more, unless much of it is done", () => {
-  const { optimiser, budgets, uptime } = started(["small.ini"]);
-  uptime.mockReturnValue(2);
-  optimiser.update(20, 30);
-  expect(budgets).toEqual([1_000_000]);
-  optimiser.update(2, 30);
-  expect(budgets).toEqual([1_000_000, 150_000]);
-});
-
 test("code is loaded under the usual flags, and the build goes on under its own even if that throws", () => {
   const { optimiser, budgets } = started(["small.ini"]);
   const load = () => {
     throw new Error(`loaded under ${budgets.at(-1)}`);
   };
   expect(() => optimiser.withUsualFlags(load)).toThrow("loaded under 67584");
-  expect(budgets.at(-1)).toBe(1_000_000);
+  expect(budgets.at(-1)).toBe(150_000);
 });
