@@ -29,7 +29,7 @@ export async function build(flags: BuildFlags, checkOnly: boolean): Promise<numb
     onWait: printWaiting,
     onStart: optimiser.start,
     onProcess: progress.updateProcessed,
-    onProgress: (done, total) => progress.update(done, total),
+    onProgress: progress.update,
   }).finally(() => {
     progress.clear();
     optimiser.reset();

@@ -1,4 +1,4 @@
-// What the command shares with launch.ts, which loads its code and so cannot be imported by it.
+// Holds the state that the command shares with launch.ts. The command cannot import that file, which loads its code.
 
 export const launcher = {
   /** Whether code from outside the bundle, such as a plugin, has been loaded. */

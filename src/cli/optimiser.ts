@@ -21,10 +21,10 @@ const MAX_SMALL_FILE_BYTES = 1e6;
 const BYTES_PER_FILE = 500;
 const SAMPLED_FILES = 16;
 
-type Effort = keyof typeof FLAGS;
+type FlagSet = keyof typeof FLAGS;
 
 export class Optimiser {
-  private effort: Effort = "usual";
+  private flagSet: FlagSet = "usual";
 
   constructor(private readonly setFlags = setV8Flags) {}
 
@@ -46,18 +46,18 @@ export class Optimiser {
 
   /** Runs `load` under V8's usual flags, so that the code which it loads can come from the cache. */
   readonly withUsualFlags = (load: () => void): void => {
-    const { effort } = this;
+    const { flagSet } = this;
     this.reset();
     try {
       load();
     } finally {
-      this.choose(effort);
+      this.choose(flagSet);
     }
   };
 
-  private choose(effort: Effort): void {
-    if (effort !== this.effort) this.setFlags(FLAGS[effort]);
-    this.effort = effort;
+  private choose(flagSet: FlagSet): void {
+    if (flagSet !== this.flagSet) this.setFlags(FLAGS[flagSet]);
+    this.flagSet = flagSet;
   }
 }
 

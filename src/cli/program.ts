@@ -1,4 +1,4 @@
-// The `bake` program as commander knows it, and the way to declare one of its commands.
+// Sets up commander's `program`, and has the helpers with which each command is declared.
 import { Command } from "commander";
 import { VERSION } from "../bake/version.js";
 import { asFailure } from "../diagnostics/failure.js";

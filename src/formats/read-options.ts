@@ -1,4 +1,4 @@
-// The options of a source in bake.json that decide how its files are read.
+// Declares the options of a source in bake.json that decide how its files are read.
 
 export interface ReadOptions {
   readonly encoding?: string;

@@ -31,7 +31,7 @@ const NO_BREAK_SPACES = [0xa0, 0x202f];
 
 /** Matches a value that cannot hold a comment or quotes, unless the source declares its own comment markers. */
 const ONE_WORD = /[^\s";#]+/y;
-/** Matches a list that likewise has no comment, quotes or brackets, as a row of a tile map has none. */
+/** Matches a list of bare words, such as a row of a tile map, which needs no search for comments, quotes or brackets. */
 const SIMPLE_LIST = /[\w.+, -]+/y;
 
 export class IniValues {

@@ -35,8 +35,8 @@ export function commandsFor(field: Handle, sets: readonly WidgetSet[], isOfGame:
     );
     const isInherited = (name: string) => fields.get(name)?.origin?.kind === "inherited";
     const isLeftOut = (name: string) => childOf(value, name) === undefined;
-    // A game takes a whole object only field by field, and a value inside it best in one piece. A default and another
-    // member of a union are new as a whole. A revert could bring back a field that the widget has left out.
+    // An object is set in one piece if it is in a game, is a default, or becomes another member of a union. So is one
+    // that leaves out a field of its own, which a revert could bring back. A root is always set field by field.
     const isOnePiece =
       isOfGame ||
       origin?.kind === "default" ||

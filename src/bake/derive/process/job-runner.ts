@@ -155,7 +155,7 @@ export class JobRunner {
       return true;
     }
     this.store.addSharedReads(sorted);
-    // Every lane finds that a module cannot be loaded, and wording the error may take some time.
+    // An unloadable module is reported once, since each process finds it and locating a syntax error is slow.
     if (outcome.kind === "unloadable" && this.abandoned.has(processor)) return true;
     if (outcome.kind === "unloadable" || outcome.kind === "timed-out") this.abandoned.add(processor);
     this.errors.push(...(outcome.kind === "done" ? outcome.result.diagnostics : [jobError(job, outcome, root)]));
