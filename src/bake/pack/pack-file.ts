@@ -3,6 +3,7 @@
 import { Builder } from "flatbuffers";
 import { oncePer } from "../../runtime/format/data/once-per.js";
 import { readKey } from "../../runtime/format/decoder.js";
+import { lastAtOrBefore } from "../../runtime/format/pack.js";
 import { FlatBufferReader } from "../../runtime/format/reader.js";
 
 /** The offset of the entry table in every blob. The table comes straight after the blob's 4-byte root offset. */
@@ -50,15 +51,47 @@ function indexOf(blobs: readonly Uint8Array[], blobBytes: number): Uint8Array {
   return builder.asUint8Array();
 }
 
-/** Returns a pack's blobs by key, as views of `bytes`. The caller must have checked the pack's hash. */
+/** Gives a pack's blobs as views of its bytes. The caller must have checked the pack's hash. */
+export class PackBlobs {
+  private readonly reader: FlatBufferReader;
+  private readonly vector: number;
+  private readonly keys: (string | undefined)[];
+
+  constructor(private readonly bytes: Uint8Array) {
+    const reader = new FlatBufferReader(bytes);
+    reader.begin();
+    this.reader = reader;
+    this.vector = reader.follow(reader.slot(reader.follow(0), 0));
+    this.keys = new Array(reader.length(this.vector, 4)).fill(undefined);
+  }
+
+  get(key: string): Uint8Array | undefined {
+    const index = lastAtOrBefore(key, this.keys.length, (i) => this.keyAt(i));
+    return index >= 0 && this.keyAt(index) === key ? this.blobAt(index) : undefined;
+  }
+
+  /** Returns every blob by its key. */
+  split(): Map<string, Uint8Array> {
+    const blobs = new Map<string, Uint8Array>();
+    for (let i = 0; i < this.keys.length; i += 1) blobs.set(this.keyAt(i), this.blobAt(i));
+    return blobs;
+  }
+
+  private keyAt(index: number): string {
+    this.keys[index] ??= readKey(this.reader, this.entryAt(index));
+    return this.keys[index];
+  }
+
+  private blobAt(index: number): Uint8Array {
+    const end = index + 1 < this.keys.length ? this.entryAt(index + 1) - ENTRY_IN_BLOB : this.bytes.length;
+    return this.bytes.subarray(this.entryAt(index) - ENTRY_IN_BLOB, end);
+  }
+
+  private entryAt(index: number): number {
+    return this.reader.follow(this.vector + 4 + 4 * index);
+  }
+}
+
 export function splitPack(bytes: Uint8Array): Map<string, Uint8Array> {
-  const reader = new FlatBufferReader(bytes);
-  reader.begin();
-  const vector = reader.follow(reader.slot(reader.follow(0), 0));
-  const entries = Array.from({ length: reader.length(vector, 4) }, (_, i) => reader.follow(vector + 4 + 4 * i));
-  const blobs = entries.map((entry, i): [string, Uint8Array] => {
-    const end = (entries[i + 1] ?? bytes.length + ENTRY_IN_BLOB) - ENTRY_IN_BLOB;
-    return [readKey(reader, entry), bytes.subarray(entry - ENTRY_IN_BLOB, end)];
-  });
-  return new Map(blobs);
+  return new PackBlobs(bytes).split();
 }

@@ -3,11 +3,12 @@
 // pack around it, and an incremental build divides the assets as a clean one does. The assets from one such start to
 // the next are a run. A run is one pack, unless it has to be cut further to pass FlatBuffers' Verifier.
 import { digestOf } from "../../files/digest.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import { compareUtf8 } from "../../runtime/format/data/utf8.js";
 import type { StoredFile } from "../../runtime/format/manifest.js";
 import { lastAtOrBefore } from "../../runtime/format/pack.js";
 import { hashedPath } from "../hashed-path.js";
-import { joinPack, splitPack } from "./pack-file.js";
+import { joinPack, PackBlobs } from "./pack-file.js";
 import type { StoredSlot } from "./table-slots.js";
 import { cutToFit } from "./verifier-limits.js";
 
@@ -58,17 +59,22 @@ const TYPICAL_PACK_BYTES = 2 ** 19;
 const MIN_ASSET_BYTES = 2 ** 10;
 
 /**
- * Applies `changes` to the `old` packs. With `isComplete`, `changes` has every asset. Otherwise the unchanged assets
+ * Applies the `given` changes to the `old` packs. With `isComplete`, they have every asset. Otherwise the other assets
  * come from the old packs, and the result is undefined if a pack that is needed cannot be read.
  */
 export function repack(
   type: PackedType,
   old: readonly PackInfo[],
-  changes: BlobChanges,
+  given: BlobChanges,
   isComplete: boolean,
   readPack: (pack: PackInfo) => Uint8Array | undefined,
 ): RepackResult | undefined {
   const result: RepackResult = { packs: [], newPacks: new Map(), bakedKeys: [] };
+  const open = oncePer((pack: PackInfo) => {
+    const bytes = readPack(pack);
+    return bytes && new PackBlobs(bytes);
+  });
+  const changes = isComplete ? given : withoutUnchanged(given, old, open);
   for (const { packs, changedKeys } of groupPacks(old, changes, isComplete)) {
     if (!changedKeys) {
       result.packs.push(...packs);
@@ -76,9 +82,9 @@ export function repack(
     }
     const oldBlobs = new Map<string, Uint8Array>();
     for (const pack of packs) {
-      const bytes = readPack(pack);
-      if (!bytes && !isComplete) return undefined;
-      for (const [key, blob] of bytes ? splitPack(bytes) : []) oldBlobs.set(key, blob);
+      const blobs = open(pack);
+      if (!blobs && !isComplete) return undefined;
+      for (const [key, blob] of blobs?.split() ?? []) oldBlobs.set(key, blob);
     }
     const keys: string[] = [];
     for (const key of changedKeys) {
@@ -96,6 +102,24 @@ export function repack(
     addPacks(type, entries, isComplete || oldBlobs.size === 0 ? type.depthOfChanges : undefined, result);
   }
   return result;
+}
+
+/** An edit gives all the records of its file, whose keys may lie in every pack, though most of them are as before. */
+function withoutUnchanged(
+  changes: BlobChanges,
+  old: readonly PackInfo[],
+  open: (pack: PackInfo) => PackBlobs | undefined,
+): BlobChanges {
+  const changed = new Map<string, Uint8Array | undefined>();
+  for (const [key, blob] of changes) {
+    const pack = old[lastAtOrBefore(key, old.length, (i) => (old[i] as PackInfo).first)];
+    const blobs = pack && open(pack);
+    const oldBlob = blobs?.get(key);
+    const isSame = blob && oldBlob ? Buffer.compare(blob, oldBlob) === 0 : blob === oldBlob;
+    // A pack that cannot be read must be found to be so.
+    if (!isSame || (pack && !blobs)) changed.set(key, blob);
+  }
+  return changed;
 }
 
 /** The default sort is much the fastest, and differs from the order of UTF-8 only at surrogates. */
