@@ -58,7 +58,8 @@ export class Baker {
     target: string | undefined,
     cached?: CachedState,
   ) {
-    this.project = new Project(disk.root, inputs, cached && restoreCatalogs(cached.catalogs), target);
+    const catalogs = cached && restoreCatalogs(cached.catalogs);
+    this.project = new Project(disk.root, inputs, catalogs, target, cached?.listing);
     this.packStore = new PackStore(cached?.packsByType, cached?.unpublishedPacks);
     this.publisher = new Publisher(disk.root, outputs, target);
     this.fileSizes = new Map(cached?.fileSizes);
@@ -218,6 +219,7 @@ export class Baker {
       { inputs: inputs.seen, outputs: outputs.seen, summary },
       {
         catalogs: storeCatalogs(project.catalogs),
+        listing: project.currentListing,
         packsByType: packStore.packsByType(),
         unpublishedPacks: packStore.unpublishedPacks(),
         fileSizes: [...this.fileSizes],

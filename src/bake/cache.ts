@@ -7,6 +7,7 @@ import { digestOf } from "../files/digest.js";
 import { type FileSystem, isProvenUnchanged, type Stamp } from "../files/file-system.js";
 import type { Observation } from "../files/recorder.js";
 import { Staging } from "../files/staging.js";
+import type { SourceListing } from "../repo/source-listing.js";
 import type { StoredCatalogs } from "../repo/stored-catalogs.js";
 import { CACHE_IDENTITY } from "./cache-identity.js";
 import type { StoredLanguages } from "./derive/languages/deriver.js";
@@ -31,6 +32,7 @@ export interface CachedRun {
 /** What a `Baker` needs to go on from where the last build ended. */
 export interface CachedState {
   readonly catalogs: StoredCatalogs;
+  readonly listing: SourceListing | undefined;
   readonly packsByType: [type: string, packs: TypePacks][];
   readonly fileSizes: [sha256: string, size: number][];
   readonly plan: StoredPlan | undefined;

@@ -125,9 +125,14 @@ function compile(root: string, written: string): GlobPattern {
   const literal = scanned.tail === "" ? projectPath(root, scanned.base) : undefined;
   const base = literal === undefined ? projectFolder(root, scanned.base) : folderOf(literal);
   const tail = scanned.tail.normalize("NFC");
-  const regExp = literal === undefined ? picomatch.makeRe(tail) : undefined;
   const name = pathBelow(base, literal ?? "").normalize("NFC");
-  const test = (path: string) => regExp?.test(path) ?? path === name;
+  // A build in which no folder has changed tests no path, so the pattern is compiled at its first use.
+  let regExp: RegExp | undefined;
+  const test = (path: string) => {
+    if (literal !== undefined) return path === name;
+    regExp ??= picomatch.makeRe(tail);
+    return regExp.test(path);
+  };
   return {
     base,
     // A second try composes accents, which macOS decomposes, and lowers the extension, whose case Windows ignores.

@@ -112,22 +112,18 @@ export function mayBeEditorSchema({ editorSchemas }: ProjectFile, path: string):
   return editorSchemas !== undefined && path.endsWith(EDITOR_SCHEMA_SUFFIX) && folderOf(path) === editorSchemas;
 }
 
-/** Throws a `Failure` if the file is missing or has errors. */
-export function readProjectFile(root: string, recorder: Recorder, report: Report, target?: string): ProjectFile {
+/** Throws a `Failure` if the file is missing or has errors. With `wasChecked`, it is known to fit its schema. */
+export function readProjectFile(
+  root: string,
+  recorder: Recorder,
+  report: Report,
+  target?: string,
+  wasChecked = false,
+): ProjectFile {
   const found: Diagnostic[] = [];
   const json = JsonFile.read(PROJECT_FILE, readOrFail(recorder, PROJECT_FILE) ?? missing(), (each) => found.push(each));
   if (!json) throw new Failure(`${PROJECT_FILE} has errors`, found);
-  const violationsOf = (schema: Schema) => schema.check(json.value, false).pathDiagnostics;
-  // Loading all of the schema takes a thirtieth of a small build. Only the hints of errors need the unused options.
-  const violations =
-    violationsOf(loadSchema(root, namesIn(json.value))).length > 0 ? violationsOf(projectFileSchema(root)) : [];
-  if (violations.length > 0) {
-    const errors = violations.map(({ code, path, atName, message, hint }) => {
-      const text = code === "unknown-field" ? `${PROJECT_FILE} has no option ${quote(path.at(-1))}` : message;
-      return error("bad-project", json.rangeOf(path, atName ? "name" : "value"), text, hint);
-    });
-    throw new Failure(`${PROJECT_FILE} has errors`, errors);
-  }
+  if (!wasChecked) assertFitsSchema(root, json);
   const written = json.value as WrittenProjectFile;
   const unusable = checkOptions(written.types ?? {}, json);
   if (unusable.length > 0) throw new Failure(`${PROJECT_FILE} has errors`, unusable);
@@ -167,6 +163,20 @@ export function readProjectFile(root: string, recorder: Recorder, report: Report
     scripts: written.scripts?.sources,
     languages: languageOptionsOf(root, written.languages, known, target),
   };
+}
+
+function assertFitsSchema(root: string, json: JsonFile): void {
+  const violationsOf = (schema: Schema) => schema.check(json.value, false).pathDiagnostics;
+  // Loading all of the schema takes a thirtieth of a small build. Only the hints of errors need the unused options.
+  const violations =
+    violationsOf(loadSchema(root, namesIn(json.value))).length > 0 ? violationsOf(projectFileSchema(root)) : [];
+  if (violations.length > 0) {
+    const errors = violations.map(({ code, path, atName, message, hint }) => {
+      const text = code === "unknown-field" ? `${PROJECT_FILE} has no option ${quote(path.at(-1))}` : message;
+      return error("bad-project", json.rangeOf(path, atName ? "name" : "value"), text, hint);
+    });
+    throw new Failure(`${PROJECT_FILE} has errors`, errors);
+  }
 }
 
 /**

@@ -2,10 +2,7 @@
 // and reads only those that a change affects. A project never writes a file.
 
 import { type Diagnostic, isError, sortDiagnostics } from "../diagnostics/diagnostic.js";
-import { inFolder } from "../files/file-system.js";
-import type { Glob } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
-import { isBuildFile } from "../runtime/format/manifest.js";
 import { LOCK_FILE } from "../schema/layout/lock.js";
 import type { AssetSink } from "./asset-kind.js";
 import { Assets } from "./assets.js";
@@ -13,10 +10,10 @@ import { Catalog } from "./catalog.js";
 import { UpdateReach } from "./catalog-changes.js";
 import { poPathsOf } from "./options/languages.js";
 import { Checks } from "./plugins/checks.js";
-import { mayBeEditorSchema } from "./project-file.js";
 import { rootErrors } from "./reachable.js";
 import { redirectDiagnostics } from "./redirects.js";
-import { assertOutsideOutput, loadSetup, type Setup } from "./setup.js";
+import { loadSetup, type Setup } from "./setup.js";
+import { listSources, type SourceListing } from "./source-listing.js";
 
 const NO_SINK: AssetSink = { put: () => undefined };
 
@@ -25,21 +22,22 @@ export class Project {
   processorReads: ReadonlySet<string> = new Set();
   private loaded: Setup | undefined;
   private changes = new Set<string>();
-  private needsListing = true;
-  private listedFolders: ReadonlySet<string> = new Set();
-  private listingDiagnostics: Diagnostic[] = [];
+  private needsListing: boolean;
   /** Why each type's catalog was dropped since the last update. */
   private readonly resets = new Map<string, string>();
   private view: Assets | undefined;
   private checks: Checks | undefined;
 
-  /** If `catalogs` are given, they must describe the files as `recorder` last saw them. */
+  /** If `catalogs` or a `listing` are given, they must describe the files as `recorder` last saw them. */
   constructor(
     readonly root: string,
     readonly recorder: Recorder,
     readonly catalogs = new Map<string, Catalog>(),
     readonly target?: string,
-  ) {}
+    private listing?: SourceListing,
+  ) {
+    this.needsListing = !listing;
+  }
 
   get setup(): Setup {
     if (!this.loaded) throw new Error("the project is not prepared");
@@ -49,6 +47,11 @@ export class Project {
   /** False before the first `prepare`, and while the setup cannot be loaded. */
   get isPrepared(): boolean {
     return !!this.loaded;
+  }
+
+  /** The listing from which another `Project` can go on, or undefined if an update is due. */
+  get currentListing(): SourceListing | undefined {
+    return this.needsListing || this.changes.size > 0 ? undefined : this.listing;
   }
 
   /** The current assets, each of which is worked out when it is asked for. */
@@ -70,10 +73,11 @@ export class Project {
       if (path) this.reset(name, `${path} changed`);
     }
     if (this.loaded && !changed(this.setupReads())) return this.loaded;
+    // Only a project that goes on from another's listing can load a setup that is the same as before.
+    this.needsListing ||= !!this.loaded || !!changed(this.listing?.setupReads ?? []);
     this.loaded = undefined;
-    this.loaded = await loadSetup(this.root, this.recorder, this.target);
+    this.loaded = await loadSetup(this.root, this.recorder, this.target, !this.needsListing);
     this.checks = new Checks(this.loaded, this.catalogs, this.recorder);
-    this.needsListing = true;
     for (const [name, catalog] of this.catalogs) {
       const now = this.loaded.kinds.get(name);
       if (now?.fingerprint !== catalog.fingerprint) this.reset(name, "its schema or its options changed");
@@ -96,7 +100,8 @@ export class Project {
   update(sink = NO_SINK): void {
     const { setup, recorder, changes, catalogs } = this;
     this.needsListing ||= [...changes].some((path) => path.endsWith("/"));
-    const listed = this.needsListing ? this.listAndTrack() : undefined;
+    const [listed, listing] = this.needsListing ? listSources(setup, recorder) : [undefined, this.listing];
+    this.listing = listing;
     const plans = Array.from(setup.kinds.values(), (kind) => {
       const resetReason =
         this.resets.get(kind.type) ?? (this.isFresh(kind.type) ? "it is not in the cache" : undefined);
@@ -136,7 +141,8 @@ export class Project {
   }
 
   diagnostics(): Diagnostic[] {
-    const found = [this.setup.diagnostics, this.listingDiagnostics, redirectDiagnostics(this), rootErrors(this)];
+    const ofListing = this.listing?.diagnostics ?? [];
+    const found = [this.setup.diagnostics, ofListing, redirectDiagnostics(this), rootErrors(this)];
     for (const { entriesWithDiagnostics, external } of this.catalogs.values()) {
       // An external file's errors are reported only through the baked assets that they affect.
       for (const entry of entriesWithDiagnostics)
@@ -160,7 +166,7 @@ export class Project {
           for (const link of missingTargets?.files ?? []) links.findFile(link);
       }
     });
-    for (const paths of [[LOCK_FILE], this.setupReads(), this.listedFolders]) for (const path of paths) used.add(path);
+    for (const path of [LOCK_FILE, ...this.setupReads(), ...(this.listing?.folders ?? [])]) used.add(path);
     for (const path of poPathsOf(setup.file.languages)) used.add(path);
     for (const path of this.processorReads) used.add(path);
     const sources = [...catalogs.values()].flatMap((catalog) => catalog.files.filter((files) => files));
@@ -173,41 +179,11 @@ export class Project {
     return [...this.setup.reads, ...this.setup.plugins.flatMap(({ reads }) => [...reads.keys()])];
   }
 
-  private listAndTrack(): Map<Glob, string[]> {
-    const [listed, folders] = this.recorder.track(() => this.list());
-    this.listedFolders = folders;
-    return listed;
-  }
-
   /** Tells whether a changed path may have broken a link to a file, or mended one. */
   private hasChangedLinkedFile(): boolean {
     return [...this.changes].some((path) => {
       const { digest, isStreamed } = this.recorder.seen.get(path) ?? {};
       return isStreamed || (digest ?? "!")[0] === "!";
     });
-  }
-
-  /** Lists each glob's files. A glob may match bake.json, a schema or the build's output, which are left out. */
-  private list(): Map<Glob, string[]> {
-    const { file: projectFile, reads, kinds } = this.setup;
-    const outs = Array.from(projectFile.outFolders.values(), (out) => inFolder(out, ""));
-    const isContent = (file: string) => {
-      if (reads.has(file) || projectFile.generated.includes(file) || mayBeEditorSchema(projectFile, file)) return false;
-      const out = outs.find((each) => file.startsWith(each));
-      if (out !== undefined && isBuildFile(file.slice(out.length))) return false;
-      if (out !== undefined) assertOutsideOutput(projectFile, file);
-      return true;
-    };
-    const diagnostics: Diagnostic[] = [];
-    const globs = [...kinds.values()].flatMap((kind) => kind.globs);
-    const listed = globs.map(
-      (glob) => [glob, glob.files(this.recorder, (each) => diagnostics.push(each)).filter(isContent)] as const,
-    );
-    const { packages } = this.setup;
-    const contentFiles = new Set(packages.areDeclared ? listed.flatMap(([, files]) => files) : []);
-    this.listingDiagnostics = diagnostics.concat(
-      [...contentFiles].flatMap((file) => packages.overlapError(file) ?? []),
-    );
-    return new Map(listed);
   }
 }

@@ -88,11 +88,17 @@ export interface Setup {
   readonly reads: ReadonlySet<string>;
 }
 
-export async function loadSetup(root: string, recorder: Recorder, targetName?: string): Promise<Setup> {
+/** `wasLoaded` says that an earlier process has loaded a setup from the same files, and so has checked bake.json. */
+export async function loadSetup(
+  root: string,
+  recorder: Recorder,
+  targetName?: string,
+  wasLoaded = false,
+): Promise<Setup> {
   const diagnostics: Diagnostic[] = [];
   const report: Report = (diagnostic) => diagnostics.push(diagnostic);
   const [{ file, schemas }, reads] = recorder.track(() => {
-    const file = readProjectFile(root, recorder, report, targetName);
+    const file = readProjectFile(root, recorder, report, targetName, wasLoaded);
     const requests = Object.entries(file.types).map(([name, { schema, severity }]) => ({
       address: schema.replaceAll("\\", "/"),
       range: () => file.rangeOf("types", name, "schema"),

@@ -5,6 +5,7 @@ import { Disk } from "../../src/files/disk.js";
 import { Overlay } from "../../src/files/overlay.js";
 import { Recorder } from "../../src/files/recorder.js";
 import { Project } from "../../src/repo/project.js";
+import { restoreCatalogs, storeCatalogs } from "../../src/repo/stored-catalogs.js";
 import { TestProject } from "../support/project.js";
 import { chooser } from "../support/random-text.js";
 import { seeded } from "../support/random-types.js";
@@ -56,11 +57,17 @@ function projectOf({ hasPackages, ...options }) {
   });
 }
 
+/** Returns the project that a new process would make from the cache. */
+function restarted({ root, recorder, catalogs, currentListing }) {
+  const [stored, listing] = JSON.parse(JSON.stringify([storeCatalogs(catalogs), currentListing]));
+  return new Project(root, new Recorder(recorder.files, recorder.seen), restoreCatalogs(stored), undefined, listing);
+}
+
 /** Returns a function that writes one file in memory, and gives what the project then holds. */
-async function follow({ dir }, unsaved = []) {
+async function follow({ dir }, unsaved = [], restarts = false) {
   const files = new Overlay(new Disk(dir));
   for (const entry of unsaved) files.unsaved.set(...entry);
-  const project = new Project(dir, new Recorder(files));
+  let project = new Project(dir, new Recorder(files));
   const values = new Map();
   const put = (type, key, value) =>
     void (value ? values.set(`${type}:${key}`, value) : values.delete(`${type}:${key}`));
@@ -69,6 +76,7 @@ async function follow({ dir }, unsaved = []) {
     return { diagnostics, values: diagnostics.every(({ severity }) => severity !== "error") && values };
   };
   const write = (file, text) => {
+    if (restarts) project = restarted(project);
     files.unsaved.set(file, Buffer.from(text));
     project.recorder.refresh([file]);
     return state();
@@ -93,12 +101,15 @@ function randomText(choose) {
   return choose(8) === 0 ? text.slice(0, -2) : text;
 }
 
-test("it equals an update from nothing", async () => {
+test.each([
+  ["one process", false],
+  ["a new process", true],
+])("in %s, it equals an update from nothing", async (_, restarts) => {
   const property = fc.asyncProperty(chooser, async (choose) => {
     const level = ["off", "warning", "error"][choose(3)];
     const severity = { "unknown-reference": level, "missing-file": "warning" };
     const files = projectOf({ hasPackages: choose(2) === 0, ignoreCase: choose(2) === 0, severity });
-    const followed = await follow(files);
+    const followed = await follow(files, [], restarts);
     for (let step = 0; step < 25; step += 1) {
       const file = [...FILES, "a.zephyr", "b.zephyr"][choose(FILES.length + 2)];
       const change = [file, file.endsWith(".json") ? randomText(choose) : SCRIPTS[choose(SCRIPTS.length)]];

@@ -1,0 +1,36 @@
+// Lists the files of every source. A listing holds until a folder or the setup changes, in a later process too.
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { inFolder } from "../files/file-system.js";
+import type { Glob } from "../files/glob.js";
+import type { Recorder } from "../files/recorder.js";
+import { isBuildFile } from "../runtime/format/manifest.js";
+import { mayBeEditorSchema } from "./project-file.js";
+import { assertOutsideOutput, type Setup } from "./setup.js";
+
+/** What is kept of a listing, as plain data. The catalogs keep the files that it found. */
+export interface SourceListing {
+  /** The files that the setup was made from. */
+  readonly setupReads: readonly string[];
+  readonly folders: readonly string[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Returns each glob's files. A glob may match bake.json, a schema or the build's output, which are left out. */
+export function listSources(setup: Setup, recorder: Recorder): [Map<Glob, string[]>, SourceListing] {
+  const { file: projectFile, reads, kinds, packages } = setup;
+  const outs = Array.from(projectFile.outFolders.values(), (out) => inFolder(out, ""));
+  const isContent = (file: string) => {
+    if (reads.has(file) || projectFile.generated.includes(file) || mayBeEditorSchema(projectFile, file)) return false;
+    const out = outs.find((each) => file.startsWith(each));
+    if (out !== undefined && isBuildFile(file.slice(out.length))) return false;
+    if (out !== undefined) assertOutsideOutput(projectFile, file);
+    return true;
+  };
+  const unreadable: Diagnostic[] = [];
+  const filesOf = (glob: Glob) => glob.files(recorder, (each) => unreadable.push(each)).filter(isContent);
+  const globs = [...kinds.values()].flatMap((kind) => kind.globs);
+  const [listed, folders] = recorder.track(() => new Map(globs.map((glob) => [glob, filesOf(glob)])));
+  const contentFiles = new Set(packages.areDeclared ? [...listed.values()].flat() : []);
+  const overlaps = [...contentFiles].flatMap((file) => packages.overlapError(file) ?? []);
+  return [listed, { setupReads: [...reads], folders: [...folders], diagnostics: unreadable.concat(overlaps) }];
+}
