@@ -1,5 +1,6 @@
-// Holds V8's optimising compiler back during a small build. Such a build ends before most optimised code can pay for
-// itself, while compiling it takes a third of the CPU time, and delays the collection of garbage and the process's exit.
+// Fits V8's optimising compiler to the size of a build. A small one ends before most optimised code can pay for itself,
+// while compiling it takes a third of the CPU time, and delays the collection of garbage and the process's exit. A large
+// one needs that code early, and gets it sooner if each function is compiled with less inlined into it.
 import { statSync } from "node:fs";
 
 /**
@@ -8,12 +9,14 @@ import { statSync } from "node:fs";
  */
 const FLAGS = {
   small: "--interrupt-budget=150000 --no-turbo-inlining --no-parallel-scavenge --semi-space-growth-factor=1",
-  usual: "--interrupt-budget=67584 --turbo-inlining --parallel-scavenge --semi-space-growth-factor=2",
+  large: "--interrupt-budget=30000 --max-inlined-bytecode-size-cumulative=350",
+  usual:
+    "--interrupt-budget=67584 --turbo-inlining --max-inlined-bytecode-size-cumulative=920 " +
+    "--parallel-scavenge --semi-space-growth-factor=2",
 };
 /** This is the V8 of Node 20. Later ones have other flags, and a cheaper compiler for code that is only warm. */
 const HAS_FLAGS = process.versions.v8.startsWith("11.3.");
 
-/** A larger build is fastest with V8's usual flags. */
 const MAX_SMALL_BYTES = 3e6;
 /** A table holds several times as many values as JSON of its size. */
 const MAX_SMALL_FILE_BYTES = 1e6;
@@ -36,7 +39,9 @@ export class Optimiser {
       const size = sizeOf(absolute(files[at] as string));
       bytes += size > MAX_SMALL_FILE_BYTES ? MAX_SMALL_BYTES : step * size;
     }
-    this.choose(bytes < MAX_SMALL_BYTES ? "small" : "usual");
+    // A build that starts over may have another size, and each set names only the flags that it changes.
+    this.reset();
+    this.choose(bytes < MAX_SMALL_BYTES ? "small" : "large");
   };
 
   /** Cached bytecode, Node's own included, is valid only under the flags that it was made with. */

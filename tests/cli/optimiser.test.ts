@@ -20,10 +20,16 @@ test("a small build holds the compiler back until it ends, even if a file is mis
 test.for([
   ["large.ini", 40],
   ["small.ini", 10_000],
-])("a large build changes no flag: %s, %i times", ([file, count]) => {
+])("a large build hurries the compiler: %s, %i times", ([file, count]) => {
   const { optimiser, budgets } = started(Array(count).fill(file));
   optimiser.reset();
-  expect(budgets).toEqual([]);
+  expect(budgets).toEqual([30_000, 67_584]);
+});
+
+test("a build that starts over with more files leaves the flags of a small one", () => {
+  const { optimiser, budgets } = started(["small.ini"]);
+  optimiser.start(Array(10_000).fill("gone.ini"), (file) => file);
+  expect(budgets).toEqual([150_000, 67_584, 30_000]);
 });
 
 test("code is loaded under the usual flags, and the build goes on under its own even if that throws", () => {
