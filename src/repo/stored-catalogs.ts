@@ -80,20 +80,30 @@ export function restoreCatalogs(stored: StoredCatalogs): Map<string, Catalog> {
     const catalog = new Catalog(fingerprint, keyRules ?? undefined, roles);
     catalogs.set(type, catalog);
     for (const path of reads) catalog.reads.add(path);
-    for (const [source, file, records, [diagnostics, hidesKeys, script] = [EMPTY, false]] of rows) {
-      const owner: FileEntry = { source, file, records: [], diagnostics, hidesKeys, script };
-      for (const row of records) {
-        if (typeof row === "string") {
-          addRecord(owner, row, false, EMPTY);
-          continue;
-        }
-        const [key, parents, references, more] = row;
-        const record = addRecord(owner, key, false, parents);
-        record.references = references;
-        if (more) Object.assign(record, more);
-      }
-      catalog.add(owner);
-    }
+    for (const row of rows) catalog.add(fileEntryOf(row));
   }
   return catalogs;
+}
+
+/** Rows are read by index, since destructuring makes an iterator for each until V8 optimises it. */
+function fileEntryOf(fileRow: FileRow): FileEntry {
+  const rare = fileRow[3];
+  const owner: FileEntry = {
+    source: fileRow[0],
+    file: fileRow[1],
+    records: [],
+    diagnostics: rare?.[0] ?? EMPTY,
+    hidesKeys: rare?.[1] ?? false,
+    script: rare?.[2],
+  };
+  for (const row of fileRow[2]) {
+    if (typeof row === "string") {
+      addRecord(owner, row, false, EMPTY);
+      continue;
+    }
+    const record = addRecord(owner, row[0], false, row[1]);
+    record.references = row[2];
+    if (row[3]) Object.assign(record, row[3]);
+  }
+  return owner;
 }
