@@ -1,17 +1,19 @@
 // Tests what processors are given, what a game gets from them, and when they run again.
 import { spawnSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ReadHistory } from "../../src/bake/derive/process/read-history.js";
 import { watch } from "../../src/bake/index.js";
 import { Disk } from "../../src/files/disk.js";
+import { Recorder } from "../../src/files/recorder.js";
 import { BuildComparison } from "../../src/live/comparison.js";
+import { findPluginCode } from "../../src/repo/plugins/code.js";
 import { BUILD_REF } from "../../src/runtime/loader/build-ref.js";
 import { loadContent } from "../../src/runtime/loader/node.js";
 import { findLinkedFile } from "../../src/server/studio/files.js";
 import { icon, JOIN, processed, processor, runsOf, textOf } from "../support/processors.js";
-import { PACKAGE } from "../support/project.js";
+import { PACKAGE, TestProject } from "../support/project.js";
 import { object } from "../support/schemas.js";
 
 test("files are processed together by options and package, sorted, and only if shipped content names them", async () => {
@@ -114,6 +116,44 @@ test.each([
   expect(await textOf(content, "a.txt")).toBe("new");
   await project.write({ "codecs/notes.txt": "" }).load();
   expect(runsOf(project)).toBe("xx");
+});
+
+test.each([
+  [{}, "tools", "index.js"],
+  [{ main: "lib/main" }, "tools", "lib/main.js"],
+  [{}, "tools/lib/ogg.js", "lib/ogg.js"],
+  [{ exports: "./ogg.js" }, "@studio/tools", "ogg.js"],
+  [{ exports: { browser: "./web.js", default: "./ogg.js" } }, "tools", "ogg.js"],
+  [{ exports: { ".": null, "./codecs/*": { node: "./lib/*.js" } } }, "@studio/tools/codecs/ogg", "lib/ogg.js"],
+])("a result lasts only until a module of a linked package changes: %j, %s", async (manifest, name, entry) => {
+  const call = `(await import("${name}")).default`;
+  const project = processed(processor(`return { file: emit("x.txt", ${call}) };`)).remove("t/b.json");
+  const [module, inner] = [`packages/tools/${entry}`, posix.join("packages/tools", entry, "../inner.js")];
+  project.write({
+    "packages/tools/package.json": manifest,
+    [module]: 'module.exports = require("./inner.js");',
+    [inner]: 'module.exports = "old";',
+    "node_modules/@studio/.keep": "",
+  });
+  for (const link of ["tools", "@studio/tools"])
+    symlinkSync(project.path("packages/tools"), project.path(`node_modules/${link}`), "junction");
+  await project.load();
+  expect(await textOf(await project.write({ [inner]: 'module.exports = "new";' }).load(), "a.txt")).toBe("new");
+  await project.write({ "packages/tools/unused.js": "" }).load();
+  expect(runsOf(project)).toBe("xx");
+});
+
+test("a native addon is part of a plugin's code, and so is a worker's module, but no file of an installed package", () => {
+  const { dir } = new TestProject({
+    "p.mjs": 'import "dep"; require("./fast.node"); new Worker(new URL("work.mjs", import.meta.url));',
+    "fast.node": 'require("./bytes.js")',
+    "bytes.js": "",
+    "work.mjs": "",
+    "node_modules/dep/package.json": {},
+    "node_modules/dep/index.js": "",
+  });
+  const { files } = findPluginCode(dir, "p.mjs", new Recorder(new Disk(dir)));
+  expect(files.toSorted()).toEqual(["fast.node", "node_modules/dep/package.json", "p.mjs", "work.mjs"]);
 });
 
 /** Has files 0.txt, 1.txt and so on, each of which names the palette that it needs, or none. The module keeps them. */

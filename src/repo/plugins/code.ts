@@ -6,10 +6,12 @@ import { digestOf } from "../../files/digest.js";
 import { projectPath } from "../../files/file-system.js";
 import type { Recorder } from "../../files/recorder.js";
 import { readOrFail } from "../project-file.js";
-import { calledImports, namesOfAlias, pathsOfImport, plainImports, quotedModules } from "./imports.js";
+import { calledImports, pathsOfImport, plainImports, quotedModules } from "./imports.js";
+import { namesOfAlias, namesOfSubpath } from "./package-manifest.js";
 
 /** A computed name is not looked for in these folders, since the cache and git change theirs all the time. */
 const SKIPPED_FOLDER = /(^|\/)(\.\w[^/]*|node_modules)\/$/;
+const INSTALLED = /(^|\/)node_modules\//;
 
 export interface PluginCode {
   /** The module and the existing files that it imports, directly or not. */
@@ -19,8 +21,9 @@ export interface PluginCode {
 }
 
 /**
- * Follows a plugin's imports by scanning its text. An npm package is represented by its package.json alone. Only a plain
- * import is followed into `outFolders`, since an input there stops the build.
+ * Follows a plugin's imports by scanning its text. An installed package is represented by its package.json alone, and a
+ * linked one, as in an npm workspace, is followed too. Only a plain import is followed into `outFolders`, since an input
+ * there stops the build.
  */
 export function findPluginCode(
   root: string,
@@ -38,12 +41,21 @@ export function findPluginCode(
   const pathsOf = (folder: string, name: string): string[] => {
     if (name.startsWith(".")) return pathsOfImport(folder, name, list);
     const inPackage = /^(@[\w.-]+\/)?[\w-][\w.-]*(?=\/|$)/.exec(name)?.[0];
-    return inPackage && !isBuiltin(name) ? [manifestOfPackage(root, folder, inPackage)] : [];
+    if (!inPackage || isBuiltin(name)) return [];
+    const manifest = manifestOfPackage(root, folder, inPackage);
+    return [manifest, ...pathsInLinked(manifest, `.${name.slice(inPackage.length)}`)];
+  };
+  const textOf = (path: string) => Buffer.from(readOrFail(recorder, path) ?? []).toString();
+  const pathsInLinked = (manifest: string, subpath: string): string[] => {
+    const real = resolveLinks(root, manifest);
+    if (INSTALLED.test(real)) return [];
+    const names = namesOfSubpath(subpath, textOf(manifest));
+    return names.flatMap((each) => pathsOfImport(posix.dirname(real), each, list)).filter((each) => !isOutput(each));
   };
   const pathsOfAlias = (folder: string, name: string): string[] => {
     const manifest = name.startsWith("#") ? findAbove(root, folder, "package.json") : undefined;
     if (manifest === undefined) return [];
-    const names = namesOfAlias(name, Buffer.from(readOrFail(recorder, manifest) ?? []).toString());
+    const names = namesOfAlias(name, textOf(manifest));
     return names.flatMap((each) => pathsOf(posix.dirname(manifest), each));
   };
   for (const path of wanted) {

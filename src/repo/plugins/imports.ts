@@ -2,7 +2,6 @@
 // leaves a stale result.
 import { posix } from "node:path";
 import { inFolder, ROOT_FOLDER } from "../../files/file-system.js";
-import { isMembers } from "../../runtime/format/data/members.js";
 
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
 const CALL =
@@ -54,27 +53,4 @@ function filesMatching(pattern: string, list: ListFolder): string[] {
     paths = paths.flatMap((folder) => namesIn(folder).map((name) => inFolder(folder, name)));
   }
   return paths;
-}
-
-/** Returns the names that the `imports` of a package.json give for a name such as `#codecs/ogg`, under any condition. */
-export function namesOfAlias(alias: string, manifest: string): string[] {
-  const leavesOf = (value: unknown): string[] =>
-    typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(leavesOf);
-  return Object.entries(importsOf(manifest)).flatMap(([key, targets]) => {
-    const [start = "", end] = key.split("*");
-    if (end === undefined) return key === alias ? leavesOf(targets) : [];
-    if (!alias.startsWith(start) || !alias.endsWith(end)) return [];
-    const middle = alias.slice(start.length, alias.length - end.length);
-    return leavesOf(targets).map((target) => target.split("*").join(middle));
-  });
-}
-
-function importsOf(manifest: string): object {
-  try {
-    const parsed: unknown = JSON.parse(manifest);
-    return isMembers(parsed) && isMembers(parsed.imports) ? parsed.imports : {};
-  } catch {
-    // Node reports a broken package.json when the module is loaded.
-    return {};
-  }
 }
