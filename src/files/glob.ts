@@ -12,6 +12,8 @@ interface GlobPattern {
   readonly base: string;
   /** Tests a path that is relative to `base`. */
   readonly matches: (path: string) => boolean;
+  /** Whether the glob is one file's path, with no wildcard. */
+  readonly isLiteral: boolean;
   /** How many folders deep a match can be. */
   readonly depth: number;
   /** Whether the glob names a hidden folder. Otherwise the walk does not enter hidden folders. */
@@ -49,6 +51,11 @@ export class Glob {
 
   covers(file: string): boolean {
     return this.included.some((pattern) => covers(pattern, file)) && !this.isExcluded(file);
+  }
+
+  /** Tells whether a glob with no wildcard gives the file. */
+  names(file: string): boolean {
+    return this.included.some((pattern) => pattern.isLiteral && covers(pattern, file));
   }
 
   /** Returns the matching files. A file that two globs match is listed twice. */
@@ -137,6 +144,7 @@ function compile(root: string, written: string): GlobPattern {
     base,
     // A second try composes accents, which macOS decomposes, and lowers the extension, whose case Windows ignores.
     matches: (path) => test(path) || test(path.normalize("NFC").replace(/\.\w+$/, (end) => end.toLowerCase())),
+    isLiteral: literal !== undefined,
     depth: tail.includes("**") ? Number.POSITIVE_INFINITY : tail.split("/").length - 1,
     entersHidden: /(^|[/{,])\.[^/]*\//.test(tail),
     matched: new WeakMap(),

@@ -4,6 +4,8 @@ import { inFolder } from "../files/file-system.js";
 import type { Glob } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
 import { isBuildFile } from "../runtime/format/manifest.js";
+import { adjustWarnings } from "./options/severity.js";
+import { importedSourceWarnings } from "./plugins/imported-sources.js";
 import { mayBeEditorSchema } from "./project-file.js";
 import { assertOutsideOutput, type Setup } from "./setup.js";
 
@@ -15,9 +17,9 @@ export interface SourceListing {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Returns each glob's files. A glob may match bake.json, a schema or the build's output, which are left out. */
+/** Returns each glob's files. A glob may match bake.json, a schema, a plugin or an output, which are left out. */
 export function listSources(setup: Setup, recorder: Recorder): [Map<Glob, string[]>, SourceListing] {
-  const { file: projectFile, reads, kinds, packages } = setup;
+  const { file: projectFile, reads, kinds, types, packages, pluginCode } = setup;
   const outs = Array.from(projectFile.outFolders.values(), (out) => inFolder(out, ""));
   const isContent = (file: string) => {
     if (reads.has(file) || projectFile.generated.includes(file) || mayBeEditorSchema(projectFile, file)) return false;
@@ -26,11 +28,18 @@ export function listSources(setup: Setup, recorder: Recorder): [Map<Glob, string
     if (out !== undefined) assertOutsideOutput(projectFile, file);
     return true;
   };
-  const unreadable: Diagnostic[] = [];
-  const filesOf = (glob: Glob) => glob.files(recorder, (each) => unreadable.push(each)).filter(isContent);
-  const globs = [...kinds.values()].flatMap((kind) => kind.globs);
-  const [listed, folders] = recorder.track(() => new Map(globs.map((glob) => [glob, filesOf(glob)])));
+  const diagnostics: Diagnostic[] = [];
+  const listed = new Map<Glob, string[]>();
+  const [, folders] = recorder.track(() => {
+    for (const { type, globs } of kinds.values())
+      for (const glob of globs) {
+        const files = glob.files(recorder, (each) => diagnostics.push(each));
+        listed.set(glob, files.filter(isContent));
+        const warnings = pluginCode.size > 0 ? importedSourceWarnings(setup, recorder, glob, files) : [];
+        diagnostics.push(...adjustWarnings(warnings, types.get(type)?.severity));
+      }
+  });
   const contentFiles = new Set(packages.areDeclared ? [...listed.values()].flat() : []);
   const overlaps = [...contentFiles].flatMap((file) => packages.overlapError(file) ?? []);
-  return [listed, { setupReads: [...reads], folders: [...folders], diagnostics: unreadable.concat(overlaps) }];
+  return [listed, { setupReads: [...reads], folders: [...folders], diagnostics: diagnostics.concat(overlaps) }];
 }
