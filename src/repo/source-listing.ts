@@ -19,10 +19,11 @@ export interface SourceListing {
 
 /** Returns each glob's files. A glob may match bake.json, a schema, a plugin or an output, which are left out. */
 export function listSources(setup: Setup, recorder: Recorder): [Map<Glob, string[]>, SourceListing] {
-  const { file: projectFile, reads, kinds, types, packages, pluginCode } = setup;
+  const { file: projectFile, reads, kinds, types, packages, pluginCode, linkedCode } = setup;
   const outs = Array.from(projectFile.outFolders.values(), (out) => inFolder(out, ""));
   const isContent = (file: string) => {
-    if (reads.has(file) || projectFile.generated.includes(file) || mayBeEditorSchema(projectFile, file)) return false;
+    if (reads.has(file) && !linkedCode.has(file)) return false;
+    if (projectFile.generated.includes(file) || mayBeEditorSchema(projectFile, file)) return false;
     const out = outs.find((each) => file.startsWith(each));
     if (out !== undefined && isBuildFile(file.slice(out.length))) return false;
     if (out !== undefined) assertOutsideOutput(projectFile, file);

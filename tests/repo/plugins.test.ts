@@ -1,4 +1,5 @@
 // These tests run the command, since Vitest loads modules in its own way and a plugin must load as it does for a user.
+import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { TestProject } from "../support/project.js";
 import { unit } from "../support/schemas.js";
@@ -140,4 +141,19 @@ test.each([
   const expected = isTold ? [`${imported}:1:1 this file is not baked, since a plugin imports it`] : [];
   expect(told(project)).toEqual(expected);
   expect(told(project.write({ "t/a.json": { hp: 3 } }))).toEqual(expected);
+});
+
+test("a source that a linked package imports is baked, and a change to it runs the plugin again", () => {
+  const files = {
+    "add.cjs": 'module.exports = (record) => ({ children: [{ name: "hp", value: require("tools").hp }] });',
+    "tools/package.json": {},
+    "tools/index.js": 'module.exports = require("../t/b.json");',
+    "t/a.json": { hp: 1 },
+    "t/b.json": { hp: 2 },
+    "node_modules/.keep": "",
+  };
+  const project = withPlugins(files, { transform: "add.cjs" });
+  symlinkSync(project.path("tools"), project.path("node_modules/tools"), "junction");
+  expect([told(project), dump(project)]).toMatchObject([[], { a: { hp: 2 }, b: { hp: 2 } }]);
+  expect(dump(project.write({ "t/b.json": { hp: 3 } }))).toMatchObject({ a: { hp: 3 }, b: { hp: 3 } });
 });

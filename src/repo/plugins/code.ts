@@ -16,6 +16,8 @@ const INSTALLED = /(^|\/)node_modules\//;
 export interface PluginCode {
   /** The module and the existing files that it imports, directly or not. */
   readonly files: readonly string[];
+  /** Those of `files` that only a linked package leads to. */
+  readonly linkedFiles: ReadonlySet<string>;
   /** A hash of the files' paths and contents. */
   readonly version: string;
 }
@@ -32,6 +34,7 @@ export function findPluginCode(
   outFolders: readonly string[] = [],
 ): PluginCode {
   const wanted = new Set([file]);
+  const linkedEntries: string[] = [];
   const files: string[] = [];
   const isOutput = (path: string) => outFolders.some((out) => path.startsWith(out));
   const list = (folder: string) =>
@@ -43,14 +46,15 @@ export function findPluginCode(
     const inPackage = /^(@[\w.-]+\/)?[\w-][\w.-]*(?=\/|$)/.exec(name)?.[0];
     if (!inPackage || isBuiltin(name)) return [];
     const manifest = manifestOfPackage(root, folder, inPackage);
-    return [manifest, ...pathsInLinked(manifest, `.${name.slice(inPackage.length)}`)];
+    linkedEntries.push(...pathsInLinked(manifest, `.${name.slice(inPackage.length)}`));
+    return [manifest];
   };
   const textOf = (path: string) => Buffer.from(readOrFail(recorder, path) ?? []).toString();
   const pathsInLinked = (manifest: string, subpath: string): string[] => {
     const real = resolveLinks(root, manifest);
     if (INSTALLED.test(real)) return [];
     const names = namesOfSubpath(subpath, textOf(manifest));
-    return names.flatMap((each) => pathsOfImport(posix.dirname(real), each, list)).filter((each) => !isOutput(each));
+    return names.flatMap((each) => pathsOfImport(posix.dirname(real), each, list));
   };
   const pathsOfAlias = (folder: string, name: string): string[] => {
     const manifest = name.startsWith("#") ? findAbove(root, folder, "package.json") : undefined;
@@ -58,11 +62,11 @@ export function findPluginCode(
     const names = namesOfAlias(name, textOf(manifest));
     return names.flatMap((each) => pathsOf(posix.dirname(manifest), each));
   };
-  for (const path of wanted) {
+  const scan = (path: string) => {
     const bytes = readOrFail(recorder, path);
-    if (!bytes) continue;
+    if (!bytes) return;
     files.push(path);
-    if (/\.(json|node)$/.test(path)) continue;
+    if (/\.(json|node)$/.test(path)) return;
     const folder = posix.dirname(resolveLinks(root, path));
     const text = Buffer.from(bytes).toString();
     const [plain, called] = [plainImports(text), [...calledImports(text), ...quotedModules(text)]];
@@ -70,8 +74,17 @@ export function findPluginCode(
     const others = [...plain, ...called].flatMap((name) => pathsOfAlias(folder, name));
     for (const each of [...others, ...called.flatMap((name) => pathsOf(folder, name))])
       if (!isOutput(each)) wanted.add(each);
+  };
+  for (const path of wanted) scan(path);
+  // Linked packages come second, so that the files which only they lead to can be told apart.
+  const ownCount = files.length;
+  const ownPaths = new Set(wanted);
+  for (const path of wanted) {
+    if (!ownPaths.has(path) && !isOutput(path)) scan(path);
+    for (const entry of linkedEntries.splice(0)) wanted.add(entry);
   }
-  return { files, version: digestOf(JSON.stringify(files.map((path) => [path, recorder.digest(path)]))).slice(0, 16) };
+  const version = digestOf(JSON.stringify(files.map((path) => [path, recorder.digest(path)]))).slice(0, 16);
+  return { files, linkedFiles: new Set(files.slice(ownCount)), version };
 }
 
 function realPath(path: string): string | undefined {

@@ -19,6 +19,7 @@ export interface ConfiguredPlugins {
   /** All the importers, transforms and checks together. */
   readonly plugins: Setup["plugins"];
   readonly pluginCode: Setup["pluginCode"];
+  readonly linkedCode: Setup["linkedCode"];
   readonly processors: Setup["processors"];
 }
 
@@ -31,10 +32,15 @@ export async function loadPlugins(
   report: Report,
 ): Promise<ConfiguredPlugins> {
   const pluginCode = new Set<string>();
+  const linkedCode = new Set<string>();
   const findCode = (written: string): [string, PluginCode] => {
     const path = projectPath(root, written);
     const [parts, read] = recorder.track(() => findPluginCode(root, path, recorder, [...file.outFolders.values()]));
-    for (const each of read) for (const paths of [reads, pluginCode]) paths.add(each);
+    for (const each of read) {
+      if (!parts.linkedFiles.has(each)) linkedCode.delete(each);
+      else if (!reads.has(each)) linkedCode.add(each);
+      for (const paths of [reads, pluginCode]) paths.add(each);
+    }
     return [path, parts];
   };
   const load = async <Main extends Importer | Transform | Check>(written: string, ...at: Path) => {
@@ -60,5 +66,6 @@ export async function loadPlugins(
   const checks: Plugin<Check>[] = [];
   for (const [index, module] of file.checks.entries()) checks.push(await load(module, "checks", index));
   const plugins = [...importers.map(([, plugin]) => plugin), ...transforms.values(), ...checks];
-  return { importers, transforms, checks, plugins, pluginCode, processors: declareProcessors(file, findCode, report) };
+  const processors = declareProcessors(file, findCode, report);
+  return { importers, transforms, checks, plugins, pluginCode, linkedCode, processors };
 }

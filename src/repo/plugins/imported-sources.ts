@@ -9,13 +9,15 @@ import type { Setup } from "../setup.js";
 
 /** Returns the warnings for the files that `glob` has matched. */
 export function importedSourceWarnings(
-  { pluginCode, types }: Setup,
+  { pluginCode, linkedCode, types }: Setup,
   recorder: Recorder,
   glob: Glob,
   files: readonly string[],
 ): Diagnostic[] {
   const isData = (file: string) => file.endsWith(".json") && posix.basename(file) !== "package.json";
-  const imported = files.filter((file) => pluginCode.has(file) && isData(file) && file !== PROJECT_FILE);
+  const imported = files.filter(
+    (file) => pluginCode.has(file) && !linkedCode.has(file) && isData(file) && file !== PROJECT_FILE,
+  );
   if (imported.length === 0) return [];
   const modules = [...pluginCode].filter((path) => /\.[cm]?[jt]s$/.test(path) && recorder.digest(path) !== null);
   // A wildcard that takes in a plugin's own folder is likely to match the plugin's tables by accident.
