@@ -91,7 +91,7 @@ export class TypeUpdate implements KindUpdate {
 
   /** Reads a file into the catalog. A record whose ancestors are known is evaluated at once, to save memory. */
   private readFile(queued: QueuedFile, depth = 0): void {
-    const { assets, recorder } = this.context;
+    const { assets, recorder, sink } = this.context;
     const { type, catalog } = this;
     const { source, file: path, reason } = queued;
     if (queued.isRead) {
@@ -128,8 +128,9 @@ export class TypeUpdate implements KindUpdate {
       const evaluation = isReady
         ? evaluate(assets, type, record, kept ?? inherit(written, parents as ResolvedRecord[]))
         : undefined;
-      if (evaluation) {
-        this.deliver(record, evaluation, reason, true);
+      // A value that the sink refuses needs `evaluateInFull`, which would miss the keys of files that are still unread.
+      if (evaluation && !sink.put(type.name, record.key, evaluation.value, reason)) {
+        this.store(record, evaluation);
       } else {
         this.pending.set(record, reason);
         resolver.keep(entry, file);
@@ -266,7 +267,11 @@ export class TypeUpdate implements KindUpdate {
     const encoderError = isFirstWithKey ? sink.put(name, record.key, evaluation.value, reason) : undefined;
     // An `INVALID` value comes from an error that is already reported, perhaps at a parent.
     const isNewError = encoderError && !holdsInvalid(evaluation.value);
-    this.catalog.setResult(record, isNewError ? evaluateInFull(assets, this.type, record, [encoderError]) : evaluation);
+    this.store(record, isNewError ? evaluateInFull(assets, this.type, record, [encoderError]) : evaluation);
+  }
+
+  private store(record: RecordEntry, evaluation: Evaluation): void {
+    this.catalog.setResult(record, evaluation);
     if (record.references.length + record.files.length > 0) this.withUncheckedLinks.push(record);
     if (record.inexactReferences || record.missingTargets) this.withOpenNames.push(record);
   }
