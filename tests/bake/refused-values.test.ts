@@ -26,3 +26,13 @@ test("a clean build keeps the error when a link names a type that is read later"
   const files = { "U/a.json": { note: HALF_A_PAIR, any: "zombie" }, "T/zombie.json": {} };
   expect(await codesOf(project({ "bake.json": { types }, ...files }))).toEqual(["wrong-type"]);
 });
+
+test.each([
+  ["breaks", { foe: "zombie" }, { zombie: {} }, {}, ["wrong-type", "unknown-reference"]],
+  ["becomes plain text", { any: "zombie" }, { zombie: {} }, {}, ["wrong-type"]],
+  ["finds a target", { any: "zombie" }, {}, { zombie: {} }, ["wrong-type"]],
+])("the error stays when a link %s", async (_, link, before, after, expected) => {
+  const game = project({ "t/a.json": { a: { note: HALF_A_PAIR, ...link } }, "t/z.json": before });
+  expect(await codesOf(game)).toEqual(["wrong-type"]);
+  expect(await codesOf(game.write({ "t/z.json": after }))).toEqual(expected);
+});

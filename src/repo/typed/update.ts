@@ -1,6 +1,7 @@
 // A declared type's part of an update. It brings the type's catalog up to date with the files, and gives the sink each
 // asset that may have changed. A clean build runs the same code, with every file new.
 
+import { isError } from "../../diagnostics/diagnostic.js";
 import { holdsInvalid } from "../../schema/path-diagnostic.js";
 import type { KindUpdate, UpdateContext, UpdatePlan } from "../asset-kind.js";
 import type { Catalog } from "../catalog.js";
@@ -217,19 +218,19 @@ export class TypeUpdate implements KindUpdate {
       if (!isQuiet || mayMeanAnotherKey(assets, this.type, record)) this.checkAgain(record);
     }
     for (const record of this.withinReach(this.catalog.withMissingTargets, this.withOpenNames)) {
-      if (record.missingTargets && assets.links.hasAny(record.missingTargets))
-        this.catalog.setResult(record, evaluateInFull(assets, this.type, record));
+      if (record.missingTargets && assets.links.hasAny(record.missingTargets)) this.checkAgain(record);
     }
   }
 
-  /** Evaluates a record whose link broke. The link may match another key instead, and the value then changes. */
+  /** Evaluates a record whose link broke or found a target. If the link now means another key, the value changes. */
   private checkAgain(record: RecordEntry): void {
     const evaluation = evaluateInFull(this.context.assets, this.type, record);
-    if (!evaluation.inexactReferences) {
+    // An earlier error may be the encoder's, which only the sink can give again.
+    if (!evaluation.inexactReferences && !record.diagnostics.some(isError)) {
       this.catalog.setResult(record, evaluation);
       return;
     }
-    this.hasChangedMeanings = true;
+    if (evaluation.inexactReferences) this.hasChangedMeanings = true;
     this.deliver(record, evaluation, "what it names has changed", this.catalog.get(record.key) === record);
   }
 
