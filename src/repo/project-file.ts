@@ -112,7 +112,7 @@ export function mayBeEditorSchema({ editorSchemas }: ProjectFile, path: string):
   return editorSchemas !== undefined && path.endsWith(EDITOR_SCHEMA_SUFFIX) && folderOf(path) === editorSchemas;
 }
 
-/** Throws a `Failure` if the file is missing or has errors. With `wasChecked`, it is known to fit its schema. */
+/** Throws a `Failure` if the file is missing or has errors. With `wasChecked`, it last fitted its schema. */
 export function readProjectFile(
   root: string,
   recorder: Recorder,
@@ -123,7 +123,8 @@ export function readProjectFile(
   const found: Diagnostic[] = [];
   const json = JsonFile.read(PROJECT_FILE, readOrFail(recorder, PROJECT_FILE) ?? missing(), (each) => found.push(each));
   if (!json) throw new Failure(`${PROJECT_FILE} has errors`, found);
-  if (!wasChecked) assertFitsSchema(root, json);
+  // The file may have been saved since the caller looked for changes.
+  if (!wasChecked || recorder.changed.has(PROJECT_FILE)) assertFitsSchema(root, json);
   const written = json.value as WrittenProjectFile;
   const unusable = checkOptions(written.types ?? {}, json);
   if (unusable.length > 0) throw new Failure(`${PROJECT_FILE} has errors`, unusable);

@@ -1,5 +1,6 @@
 // A new process goes on from the last one's listing, as a watcher would, while no folder and no setup file has changed.
 import { afterEach, expect, test, vi } from "vitest";
+import { Cache } from "../../src/bake/cache.js";
 import { Glob } from "../../src/files/glob.js";
 import { Catalog } from "../../src/repo/catalog.js";
 import { TestProject } from "../support/project.js";
@@ -65,6 +66,16 @@ test.each([
 test("a changed bake.json is checked again", async () => {
   const project = (await built()).write({ "bake.json": projectFile({ sorces: [] }) });
   for (const _ of [1, 2]) await expect(project.build()).rejects.toThrow("bake.json has errors");
+});
+
+test("a bake.json that is saved after the build has looked for changes is checked too", async () => {
+  const project = (await built()).write({ "t/a.json": { hp: 3 } });
+  const { state } = Cache.prototype;
+  vi.spyOn(Cache.prototype, "state").mockImplementation(function () {
+    project.write({ "bake.json": projectFile({ schema: 1 }) });
+    return state.call(this);
+  });
+  await expect(project.build()).rejects.toThrow("bake.json has errors");
 });
 
 test("the listing's own errors are kept", async () => {
