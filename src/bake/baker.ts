@@ -171,6 +171,7 @@ export class Baker {
     const hasPluginError = stageDiagnostics.some((each) => isError(each) && each.code === "plugin");
     const summary: BuildSummary = {
       assets: this.project.assetCount,
+      publishedAssets: 0,
       diagnostics: foldSharedCauses(sortDiagnostics([...plan.diagnostics, ...stageDiagnostics])),
       isPublished: false,
       hasFailedPlugin: plugins.some(({ loadError }) => loadError) || (processors.size > 0 && hasPluginError),

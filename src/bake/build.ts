@@ -1,6 +1,5 @@
 // One build, as `bake build` runs it. If the cache shows that no file has changed, the build ends before the code of
 // its stages is even loaded.
-import { isError } from "../diagnostics/diagnostic.js";
 import { Disk } from "../files/disk.js";
 import { EditGate } from "../repo/edit-gate.js";
 import { locateProject } from "../repo/locate-project.js";
@@ -49,6 +48,7 @@ export async function buildOnce(options: RunOptions): Promise<BuildRun> {
 /** Returns the last run's result, unless a plugin may load now or these options would publish what that run did not. */
 function cachedRun(summary: BuildSummary, options: RunOptions): BuildRun | undefined {
   if (summary.hasFailedPlugin) return undefined;
-  const diagnostics = applyStrict(summary.diagnostics, options);
-  return summary.isPublished || diagnostics.some(isError) ? makeRun(summary, diagnostics) : undefined;
+  const run = makeRun(summary, applyStrict(summary.diagnostics, options));
+  if (run.ok && !summary.isPublished) return undefined;
+  return run.ok && !options.checkOnly ? { ...run, assets: summary.publishedAssets } : run;
 }

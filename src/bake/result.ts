@@ -43,7 +43,9 @@ export interface RunOptions extends BuildOptions {
 
 /** The facts about a build that do not depend on its options, so that the cache can reuse them under other options. */
 export interface BuildSummary {
+  /** How many assets were checked, which includes those that a target leaves out. */
   readonly assets: number;
+  readonly publishedAssets: number;
   readonly diagnostics: readonly Diagnostic[];
   /** Whether the out folder has this build. */
   readonly isPublished: boolean;
@@ -104,7 +106,7 @@ export function makeRun(
 export function publishedRun(run: BuildRun, manifest: Manifest, hasWritten: boolean): BuildRun {
   const assets = manifest.packs.reduce((sum, { count }) => sum + count, 0);
   const bytes = totalSize(storedFiles(manifest));
-  return { ...run, assets, summary: { ...run.summary, assets, bytes, isPublished: true }, hasWritten };
+  return { ...run, assets, summary: { ...run.summary, publishedAssets: assets, bytes, isPublished: true }, hasWritten };
 }
 
 /** Returns only the public members of a result, and drops the source excerpts that are meant for the terminal. */

@@ -233,3 +233,16 @@ test("the sample's server gets the drops, with the overlay's, and its client doe
   const drops = async (target) => (await loaded(game, target)).get("Enemy", "crab").drops;
   expect([await drops("server"), await drops("client")]).toEqual([["eel_broth", "boathook"], undefined]);
 });
+
+test.each([{}, { strict: true }, { checkOnly: true }])(
+  "the cache gives the count of a clean run: %j",
+  async (options) => {
+    const types = { T: { schema: "t.json", sources: ["t/*", "none/*"] }, U: { schema: "t.json", sources: ["u/*"] } };
+    const files = { "t.json": integer, "t/a.json": "1", "u/b.json": "2" };
+    const small = new TestProject({ "bake.json": { types, targets: { client: { types: ["T"] } } }, ...files });
+    const count = async () => (await small.build({ target: "client", ...options })).assets;
+    const clean = await count();
+    for (const _ of [1, 2]) expect((await small.build({ target: "client" })).assets).toBe(1);
+    expect(await count()).toBe(clean);
+  },
+);
