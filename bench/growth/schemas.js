@@ -1,5 +1,5 @@
 // The cases of bench/growth.js in which a schema grows with its uses: enums and unions with a member for each record.
-import { errors, integer, lines, object, oneFile, oneType, string, times } from "./projects.js";
+import { errors, integer, lines, many, object, oneFile, oneType, SCRIPTS, string, times } from "./projects.js";
 
 const members = (n) => times(n, (i) => `member_${i}`);
 const labelled = (n) => members(n).map((name) => ({ const: name, title: `The ${name}` }));
@@ -18,6 +18,12 @@ const inXml = (kind, n) =>
 const inUnion = (n, effectAt) =>
   oneFile(object({ effect: { oneOf: variants(n) } }), n, (i) => ({ effect: effectAt(i) }));
 
+/** The project has `n` assets: one record, and scripts that each compare its field with a member. */
+const inScripts = (kind, n) => ({
+  ...oneType(object({ kind }), { "t/a.json": {} }, {}, SCRIPTS),
+  ...many(n - 1, (i) => [`s/s${i}.zephyr`, `Function F${i}(T unit) { Print(unit.kind == "member_${i}") }`]),
+});
+
 const builds = (size, filesAt) => ({
   size,
   at: (n) => ({ files: filesAt(n), command: ["build"], shows: `baked ${n} assets` }),
@@ -33,6 +39,8 @@ export const SCHEMAS = {
   "a oneOf of constants": builds(1000, (n) => inJson({ oneOf: labelled(n) }, n)),
   "an anyOf of constants in INI": builds(1000, (n) => inIni({ anyOf: labelled(n) }, n)),
   "a oneOf of constants in XML": builds(1000, (n) => inXml({ oneOf: labelled(n) }, n)),
+  "an enum that scripts read": builds(1000, (n) => inScripts({ enum: members(n) }, n)),
+  "a oneOf of constants that scripts read": builds(500, (n) => inScripts({ oneOf: labelled(n) }, n)),
   "a tagged union": builds(200, (n) => inUnion(n, (i) => ({ kind: `member_${i}`, [`power${i}`]: i }))),
   "unknown members of an enum": errors(1000, (n) => inJson({ enum: members(n) }, n, "membre"), HINT),
   "unknown members of an enum or null": errors(

@@ -208,3 +208,12 @@ test("the syntax tree keeps every range and comment", () => {
       .replace(/\s/g, ""),
   ).toBe(text.replace(/\s/g, ""));
 });
+
+test("a script is compiled again when an enum that it reads loses a member", async () => {
+  const weapon = (members) => ({ "w.json": { properties: { element: { enum: members } } } });
+  const types = { Weapon: { schema: "w.json", sources: ["w/*"] } };
+  const script = 'Function F(Weapon w) { Print(w.element == "frost") }';
+  const project = withScripts({ a: script }, { ...weapon(["fire", "frost"]), "w/axe.ini": "" }, types);
+  expect(await project.faults()).toEqual([]);
+  expect(await project.write(weapon(["fire", "acid"])).faults()).toEqual(["s/a.zephyr:1:43 not-allowed!"]);
+});

@@ -63,6 +63,14 @@ export function contentTypesOf(setup: Setup): ContentTypes {
     const isUniform = later.every((each) => JSON.stringify(each) === JSON.stringify(first) && !each.type.includes("/"));
     return isUniform ? { ...first, type: listOf(first.type) } : { type: listOf(ANY), targets: [] };
   };
+  // Describing a field visits each branch of its schema, and an enum with labels has a branch for each member.
+  const fieldsByPath = new Map<string, ContentField>();
+  const cachedFieldAt = (shape: Shape, path: readonly string[]): ContentField => {
+    const id = JSON.stringify(path);
+    const field = fieldsByPath.get(id) ?? fieldAt(shape, path);
+    fieldsByPath.set(id, field);
+    return field;
+  };
 
   return {
     names: [...types.keys()],
@@ -77,7 +85,7 @@ export function contentTypesOf(setup: Setup): ContentTypes {
       // A name that is computed at run time may be that of a declared field as well as a key of the map.
       const isMixed = name === undefined && inner && (shape.object?.fields.size ?? 0) > 0;
       const strippedBy = name !== undefined && build?.stripper.stripsMember(shape, name) ? build.name : undefined;
-      return isMixed ? ANYTHING : inner && { ...fieldAt(inner, [...path, step]), currentName, strippedBy };
+      return isMixed ? ANYTHING : inner && { ...cachedFieldAt(inner, [...path, step]), currentName, strippedBy };
     },
     fieldNames: (owner) => shapeOfType(setup, owner)?.object?.fields ?? [],
   };

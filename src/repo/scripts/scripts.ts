@@ -5,6 +5,7 @@ import type { SourceText } from "../../diagnostics/source-text.js";
 import { digestOf } from "../../files/digest.js";
 import type { Recorder } from "../../files/recorder.js";
 import { findConflicts } from "../../formats/read.js";
+import { oncePer } from "../../runtime/format/data/once-per.js";
 import type { CompiledScript } from "../../script/compile.js";
 import type { Declarations, DescribedBinding } from "../../script/declarations.js";
 import { checkQuestGraph, type ProjectQuest } from "../../script/quests/quest-graph.js";
@@ -84,7 +85,7 @@ export class Scripts {
   hashResults(queries: readonly SymbolQuery[]): string {
     const results = queries.map((query) => {
       const id = JSON.stringify(query);
-      const result = this.queryResults.get(id) ?? JSON.stringify(this.symbols.answer(query) ?? null);
+      const result = this.queryResults.get(id) ?? JSON.stringify(this.symbols.answer(query) ?? null, withMembersHashed);
       this.queryResults.set(id, result);
       return result;
     });
@@ -103,6 +104,13 @@ export class Scripts {
       ? unparsedScript(source, conflicts)
       : { tree, declarations: declarationsOf(tree), diagnostics };
   }
+}
+
+const digestOfMembers = oncePer((members: readonly unknown[]) => digestOf(JSON.stringify(members)));
+
+/** Puts a digest in place of an enum's members, so that a long list is not hashed for each script that reads it. */
+function withMembersHashed(name: string, value: unknown): unknown {
+  return name === "members" && Array.isArray(value) ? digestOfMembers(value) : value;
 }
 
 /**
