@@ -1,6 +1,6 @@
 // The cases of bench/growth.js that run a command on content that is right.
 import assert from "node:assert/strict";
-import { integer, lines, many, object, oneFile, oneType, SCRIPTS, UNIT } from "./projects.js";
+import { integer, lines, many, object, oneFile, oneType, SCRIPTS, string, times, UNIT } from "./projects.js";
 
 /** Every unit but the first extends the first and names it, so that one asset has all the uses. */
 const unitAt = (i) => (i === 0 ? { name: "first", hp: 1 } : { $extends: "unit_0", hp: i, rival: "unit_0" });
@@ -14,6 +14,14 @@ const scripts = (n) => ({
   "bake.json": SCRIPTS,
   ...many(n, (i) => [`s/s${i}.zephyr`, `Number v${i} = ${i}\nState A { OnEnter() { Print("is " + v${i}) } }`]),
 });
+const DROP = object({ item: { ...string, "x-ref": "T" }, count: integer });
+const dropList = (n, count) => times(n, () => ({ item: "gold", count }));
+/** One record has a list of `n` items, which all name the other. */
+const drops = (n) =>
+  oneType(object({ drops: { type: "array", items: DROP } }), {
+    "t/gold.json": {},
+    "t/chest.json": { drops: dropList(n, 1) },
+  });
 const built = (project) => project.bake("build");
 const holds = (file, text, count) => (project) => assert.equal(project.read(file).split(text).length - 1, count);
 
@@ -85,6 +93,15 @@ export const COMMANDS = {
     shows: "t/all.json",
     after: holds("t/all.json", "leader", 1),
   })),
+  "set, many values of one record": {
+    size: 300,
+    at: (n) => ({
+      files: drops(n),
+      command: ["set", "T:chest", "/drops", JSON.stringify(dropList(n, 2))],
+      shows: "t/chest.json",
+      after: holds("t/chest.json", '"count":2', n),
+    }),
+  },
   unset: onUnits(() => ({
     command: ["unset", "T:unit_0", "/name"],
     shows: "t/all.json",
@@ -114,6 +131,15 @@ export const COMMANDS = {
       after: holds(`t/unit_${n - 1}.ini`, "leader", 1),
     }),
   },
+  "rename, uses in one record": {
+    size: 1000,
+    at: (n) => ({
+      files: drops(n),
+      command: ["rename", "T:gold", "coin"],
+      shows: "t/chest.json",
+      after: holds("t/chest.json", "coin", n),
+    }),
+  },
   "migrate, former names": {
     size: 200,
     at: (n) => ({
@@ -133,6 +159,15 @@ export const COMMANDS = {
       command: ["migrate", "--with", "m.mjs"],
       shows: "t/all.json",
       after: holds("t/all.json", '"hp": 2', n),
+    }),
+  },
+  "migrate --with, many values of one record": {
+    size: 300,
+    at: (n) => ({
+      files: { ...drops(n), "m.mjs": "export default ({ value }) => value.drops?.forEach((drop) => drop.count++);" },
+      command: ["migrate", "--with", "m.mjs"],
+      shows: "t/chest.json",
+      after: holds("t/chest.json", '"count":2', n),
     }),
   },
   types: {

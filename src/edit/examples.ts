@@ -1,6 +1,6 @@
 // This file gathers examples of how a file's values are spelled and laid out, so that an edit can write a value like
 // them. Examples are kept in groups: one for each field, and wider ones for a field that has no example of its own.
-import type { WrittenValue } from "../formats/document.js";
+import type { Node, WrittenValue } from "../formats/document.js";
 import { isDerived } from "../formats/document.js";
 import type { FieldForm, ListLayout } from "../formats/edit.js";
 import { formOf, gapBetween, layoutOf } from "../formats/layout.js";
@@ -77,7 +77,7 @@ export interface ListExample extends ListLayout {
 /** The kinds of example that a written value can give. */
 export interface ExampleKinds {
   /** How a number or a boolean is written, such as `0x1F`, `50%` or `yes`. */
-  spelling: Spelling;
+  spelling: Spelling & { readonly node: Node };
   /** How a field is written, such as an attribute or an element. */
   form: FieldForm;
   /** How a list's items are written, such as joined in one text or wrapped in an element. */
@@ -142,7 +142,8 @@ export class Examples {
     } else if (!isDerived(written)) {
       const spelling = spellingAt(written.node, value);
       const isWhole = mayHoldFraction(field.shape) && /^-?(0|[1-9]\d*)(\.0+)?$/.test(spelling?.text ?? "");
-      this.add("spelling", spelling, [...groupsOf(field), ...(isWhole ? [EXAMPLE_GROUPS.wholeNumbers] : [])]);
+      const example = spelling && { value: spelling.value, text: spelling.text, node: written.node };
+      this.add("spelling", example, [...groupsOf(field), ...(isWhole ? [EXAMPLE_GROUPS.wholeNumbers] : [])]);
     }
   }
 

@@ -62,7 +62,7 @@ export class OpenRecord {
     readonly file: OpenFile,
     private readonly index: number,
     private readonly parents: readonly ResolvedRecord[],
-    private readonly sharesFile = false,
+    readonly sharesFile = false,
   ) {
     this.record = file.records[index] as SourceRecord;
     this.value = inherit(this.record, parents).value;

@@ -47,6 +47,27 @@ export function withValue(outer: unknown, [step, ...rest]: Path, value: unknown,
   return copy;
 }
 
+export interface PathValue {
+  readonly path: Path;
+  readonly value: unknown;
+}
+
+/** Like `withValue` for many parts that `outer` has already, but each object or list is copied only once. */
+export function withValues(outer: unknown, changes: readonly PathValue[], depth = 0): unknown {
+  const byStep = new Map<Path[number], PathValue[]>();
+  for (const change of changes) {
+    const step = change.path[depth];
+    if (step === undefined) return change.value;
+    if (!byStep.get(step)?.push(change)) byStep.set(step, [change]);
+  }
+  const changed = (inner: unknown, step: Path[number]) => {
+    const within = byStep.get(step);
+    return within ? withValues(inner, within, depth + 1) : inner;
+  };
+  if (Array.isArray(outer)) return outer.map(changed);
+  return Object.fromEntries(Object.entries(outer as object).map(([name, member]) => [name, changed(member, name)]));
+}
+
 /** Returns a value as sources can hold it: typed arrays become lists, and what JSON cannot hold is refused. */
 export function plainValue(value: unknown): unknown {
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as ArrayLike<unknown>, plainValue);

@@ -7,8 +7,10 @@ import type { SetParentsCommand, ValueCommand } from "../tree/commands.js";
 import { type ExplainRefusal, explained } from "./edit-error.js";
 import { writeTogether } from "./joint-edits.js";
 import { type OpenFile, openFileOf } from "./open-file.js";
-import { PlannedChange } from "./open-record.js";
+import { OpenRecord, PlannedChange } from "./open-record.js";
 import { setParents } from "./parents.js";
+import type { PathValue } from "./paths.js";
+import { replaceScalars } from "./scalar-runs.js";
 import type { Transaction } from "./transaction.js";
 import { type EditedLayer, editedLayerOf, editValue } from "./value-commands.js";
 
@@ -53,7 +55,9 @@ export function editValues<C extends ValueCommand | SetParentsCommand>(
     for (let pending = [...queues.values()], size = pending.length; pending.length > 0; ) {
       const first = pending[0] as RecordQueue<C>;
       const round = pending.slice(0, size);
-      if (round.length === 1) {
+      if (pending.length === 1) {
+        finishAlone(project, transaction, first, () => run(first));
+      } else if (round.length === 1) {
         run(first);
         first.done += 1;
         size = 2;
@@ -69,6 +73,37 @@ export function editValues<C extends ValueCommand | SetParentsCommand>(
       pending = pending.filter(({ commands, done }) => done < commands.length);
     }
   }
+}
+
+/** Runs the remaining commands of the last record that has any. `runNext` runs just one. */
+function finishAlone(
+  project: Project,
+  transaction: Transaction,
+  queue: RecordQueue<ValueCommand | SetParentsCommand>,
+  runNext: () => void,
+): void {
+  const { layer, commands } = queue;
+  const open = () => new OpenRecord(openFileOf(project, transaction, layer), layer.entry.index, layer.parents);
+  // Looking for a run reads the file, so after each search that finds none, twice as many commands go one by one.
+  for (let singles = 1; queue.done < commands.length; ) {
+    const sets = leadingSets(commands.slice(queue.done));
+    const written = sets.length > 1 ? replaceScalars(open, sets) : 0;
+    queue.done += written;
+    if (written > 0) singles = 1;
+    else {
+      for (const end = Math.min(queue.done + singles, commands.length); queue.done < end; queue.done += 1) runNext();
+      singles *= 2;
+    }
+  }
+}
+
+function leadingSets(commands: readonly (ValueCommand | SetParentsCommand)[]): PathValue[] {
+  const sets: PathValue[] = [];
+  for (const command of commands) {
+    if (command.op !== "set") break;
+    sets.push(command);
+  }
+  return sets;
 }
 
 /** Runs a record's commands until one needs to change the text. */

@@ -23,6 +23,7 @@ import { ExampleFinder, scopesAround } from "./example-finder.js";
 import { type Examples, rootField, type SchemaField, schemaFieldAt } from "./examples.js";
 import { type OpenRecord, PlannedChange, type WrittenPath } from "./open-record.js";
 import { withValue } from "./paths.js";
+import { changesBetween, replaceScalars } from "./scalar-runs.js";
 import type { Transaction } from "./transaction.js";
 
 /** The caller passes paths through `typedPath`, and indexes through `checkedIndex`. */
@@ -161,6 +162,7 @@ export class ValueEditor {
 
   /** Changes only the members or items that differ, so that the rest keep their text. Returns whether that worked. */
   private setInParts(record: OpenRecord, path: Path, own: unknown, value: unknown): boolean {
+    if (this.setScalars(record, path, value)) return true;
     const old = valueAt(record.value, path);
     const shape = shapeAt(record.file.source.type.shape, record.value, path);
     const rollBack = this.transaction.savepoint(record.file.file);
@@ -177,6 +179,23 @@ export class ValueEditor {
     }
     rollBack();
     return false;
+  }
+
+  /** Sets a value that differs only in several scalars, a run of them at a time. Returns whether that worked. */
+  private setScalars(record: OpenRecord, path: Path, value: unknown): boolean {
+    if (record.sharesFile || record.record.hasPatches) return false;
+    const changes = changesBetween(path, valueAt(record.value, path), value);
+    if (changes.length < 2 || changes.some((each) => typeof each.value === "object")) return false;
+    const rollBack = this.transaction.savepoint(record.file.file);
+    for (let done = 0; done < changes.length; ) {
+      const written = replaceScalars(this.open, changes.slice(done));
+      if (written === 0) {
+        rollBack();
+        return false;
+      }
+      done += written;
+    }
+    return true;
   }
 
   private setMembers(path: Path, old: Members, value: Members): void {
