@@ -1,7 +1,10 @@
 // Many scalars of one record are replaced together: with the result of replacing them one by one, in a few passes.
+import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Transaction } from "../../src/edit/transaction.js";
 import { oneType } from "../support/project.js";
+import { chooser } from "../support/random-text.js";
+import { seeded } from "../support/random-types.js";
 import { list, object, string, variant } from "../support/schemas.js";
 
 const number = { type: "number" };
@@ -35,6 +38,22 @@ test.each(FILES)("%s comes out as if each command ran alone", async (file, textO
     set(["tags", 2], "e; f"),
   ];
   expect(await edited(file, text, [commands])).toBe(await edited(file, text, oneByOne(commands)));
+});
+
+test.each(FILES)("%s comes out so for any spellings and values", async (file, textOf) => {
+  const spellings = ["1", "2.0", "1.50", "1e2", "-3", ...(file === "a.json" ? [] : ["0x1F", ".5", "+4"])];
+  const property = fc.asyncProperty(chooser, async (choose) => {
+    const pick = (all) => all[choose(all.length)];
+    const text = textOf(times(8, () => pick(spellings)));
+    const word = () => pick(["a", "b", "yes", "null", "No", "x/y.png", "e3", "two words", "7"]);
+    const commands = times(10, () =>
+      choose(3) > 0
+        ? set(["weights", choose(8)], pick([0, 1, 2, 31, -7, 0.125, 1e21, 1e-7]))
+        : set(pick([["name"], ["tags", 0], ["tags", 1]]), word()),
+    );
+    expect(await edited(file, text, [commands])).toBe(await edited(file, text, oneByOne(commands)));
+  });
+  await fc.assert(property, seeded(10));
 });
 
 test.each(FILES)("%s is not rewritten more often for more values", async (file, textOf) => {
