@@ -17,6 +17,7 @@ import { live } from "./live.js";
 import { load } from "./load.js";
 import { lsp } from "./lsp.js";
 import { ROUNDS } from "./measure.js";
+import { edits } from "./one-edit.js";
 import { processors } from "./processors.js";
 import { quests } from "./quests.js";
 import { scale, soak } from "./scale.js";
@@ -34,6 +35,7 @@ const BENCHMARKS = {
   awkward,
   family,
   incremental,
+  edits,
   languages,
   processors,
   live,
