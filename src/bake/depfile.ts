@@ -16,13 +16,13 @@ const ALWAYS_STALE = "bake-always-runs";
 
 /** The paths in the depfile are relative to the working folder, as the build tool's own are. */
 export function writeDepfile(depfile: string, disk: Disk, inputs: Recorder, out: string): void {
-  const timeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
   // A file that was looked for and not found is replaced by its nearest existing folder, which changes when it appears.
   const existing = (path: string): string =>
     path === ROOT_FOLDER || timeOf(disk.absolute(path)) !== undefined ? path : existing(folderOf(path));
-  const read = [...inputs.seen].flatMap(([path, { digest }]) =>
-    digest !== null ? path : path.startsWith("node_modules/") ? [] : existing(path),
-  );
+  const read = [...inputs.seen].flatMap(([path, { digest }]) => {
+    if (digest === null) return path.startsWith("node_modules/") ? [] : existing(path);
+    return digest.startsWith("!") ? existing(path) : path;
+  });
   const inputPaths = [...new Set(read)].sort();
   const paths = inputPaths.map((path) => disk.absolute(path));
   // bake's own code is an input too, so that an upgrade causes a build.
@@ -45,6 +45,15 @@ export function writeDepfile(depfile: string, disk: Disk, inputs: Recorder, out:
   // run.
   inputs.refresh();
   if (inputs.hasChanges) utimesSync(manifest, new Date(), 1);
+}
+
+/** Returns undefined for a path that is missing or cannot be reached, as when its links lead in a circle. */
+function timeOf(path: string): number | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  } catch {
+    return undefined;
+  }
 }
 
 function escapePath(path: string): string {

@@ -143,17 +143,31 @@ test.each([
   expect(told(project.write({ "t/a.json": { hp: 3 } }))).toEqual(expected);
 });
 
-test("a source that a linked package imports is baked, and a change to it runs the plugin again", () => {
-  const files = {
-    "add.cjs": 'module.exports = (record) => ({ children: [{ name: "hp", value: require("tools").hp }] });',
-    "tools/package.json": {},
-    "tools/index.js": 'module.exports = require("../t/b.json");',
-    "t/a.json": { hp: 1 },
-    "t/b.json": { hp: 2 },
-    "node_modules/.keep": "",
-  };
-  const project = withPlugins(files, { transform: "add.cjs" });
+/** Makes a project whose transform gives each record the `hp` that the linked package `tools` exports. */
+function withLinkedTools(files) {
+  const add = 'module.exports = () => ({ children: [{ name: "hp", value: require("tools").hp }] });';
+  const common = { "add.cjs": add, "tools/package.json": {}, "t/a.json": { hp: 1 }, "node_modules/.keep": "" };
+  const project = withPlugins({ ...common, ...files }, { transform: "add.cjs" });
   symlinkSync(project.path("tools"), project.path("node_modules/tools"), "junction");
+  return project;
+}
+
+test("a source that a linked package imports is baked, and a change to it runs the plugin again", () => {
+  const project = withLinkedTools({
+    "tools/index.js": 'module.exports = require("../t/b.json");',
+    "t/b.json": { hp: 2 },
+  });
   expect([told(project), dump(project)]).toMatchObject([[], { a: { hp: 2 }, b: { hp: 2 } }]);
   expect(dump(project.write({ "t/b.json": { hp: 3 } }))).toMatchObject({ a: { hp: 3 }, b: { hp: 3 } });
+});
+
+test("a linked package may name files that cannot be read, as long as it does not load them", () => {
+  const project = withLinkedTools({
+    "tools/index.js": `exports.hp = 2;
+      exports.later = () => [require("./win.node"), require("./loop.js"), "read from ".concat(${"a + ".repeat(99)}a, "")];`,
+    "tools/win.node": `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 12345\n`,
+  });
+  symlinkSync("loop.js", project.path("tools/loop.js"));
+  expect(project.bake("build", "--depfile", project.path("bake.d"))).toMatchObject({ status: 0, stderr: "" });
+  expect(dump(project.write({ "t/b.json": {} }))).toMatchObject({ a: { hp: 2 }, b: { hp: 2 } });
 });

@@ -49,7 +49,8 @@ export function findPluginCode(
     linkedEntries.push(...pathsInLinked(manifest, `.${name.slice(inPackage.length)}`));
     return [manifest];
   };
-  const textOf = (path: string) => Buffer.from(readOrFail(recorder, path) ?? []).toString();
+  const isUnreadable = (path: string) => recorder.digest(path)?.startsWith("!");
+  const textOf = (path: string) => (isUnreadable(path) ? "" : Buffer.from(readOrFail(recorder, path) ?? []).toString());
   const pathsInLinked = (manifest: string, subpath: string): string[] => {
     const real = resolveLinks(root, manifest);
     if (INSTALLED.test(real)) return [];
@@ -75,12 +76,21 @@ export function findPluginCode(
     for (const each of [...others, ...called.flatMap((name) => pathsOf(folder, name))])
       if (!isOutput(each)) wanted.add(each);
   };
+  // A package may name a file that it never loads, such as another platform's addon that Git LFS has not fetched.
+  const scanLinked = (path: string) => {
+    try {
+      scan(path);
+    } catch (cause) {
+      if (!isUnreadable(path)) throw cause;
+      files.push(path);
+    }
+  };
   for (const path of wanted) scan(path);
   // Linked packages come second, so that the files which only they lead to can be told apart.
   const ownCount = files.length;
   const ownPaths = new Set(wanted);
   for (const path of wanted) {
-    if (!ownPaths.has(path) && !isOutput(path)) scan(path);
+    if (!ownPaths.has(path) && !isOutput(path)) scanLinked(path);
     for (const entry of linkedEntries.splice(0)) wanted.add(entry);
   }
   const version = digestOf(JSON.stringify(files.map((path) => [path, recorder.digest(path)]))).slice(0, 16);
