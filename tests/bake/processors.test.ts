@@ -145,15 +145,17 @@ test.each([
 
 test("a native addon is part of a plugin's code, and so is a worker's module, but no file of an installed package", () => {
   const { dir } = new TestProject({
-    "p.mjs": 'import "dep"; require("./fast.node"); new Worker(new URL("work.mjs", import.meta.url));',
+    "p.mjs":
+      'import "dep"; require("./fast.node"); require("./bare"); new Worker(new URL("work.mjs", import.meta.url));',
     "fast.node": 'require("./bytes.js")',
+    "bare.node": "",
     "bytes.js": "",
     "work.mjs": "",
     "node_modules/dep/package.json": {},
     "node_modules/dep/index.js": "",
   });
   const { files } = findPluginCode(dir, "p.mjs", new Recorder(new Disk(dir)));
-  expect(files.toSorted()).toEqual(["fast.node", "node_modules/dep/package.json", "p.mjs", "work.mjs"]);
+  expect(files.toSorted()).toEqual(["bare.node", "fast.node", "node_modules/dep/package.json", "p.mjs", "work.mjs"]);
 });
 
 /** Has files 0.txt, 1.txt and so on, each of which names the palette that it needs, or none. The module keeps them. */

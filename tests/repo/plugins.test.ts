@@ -171,3 +171,26 @@ test("a linked package may name files that cannot be read, as long as it does no
   expect(project.bake("build", "--depfile", project.path("bake.d"))).toMatchObject({ status: 0, stderr: "" });
   expect(dump(project.write({ "t/b.json": {} }))).toMatchObject({ a: { hp: 2 }, b: { hp: 2 } });
 });
+
+test.each([
+  [
+    "a folder's main",
+    { "index.js": 'module.exports = require("./sub");', "sub/package.json": { main: "m" } },
+    "sub/m.js",
+  ],
+  ["a folder's index.json", { "index.js": 'module.exports = require("./sub/");' }, "sub/index.json"],
+  ["a folder that is named like a module", { "package.json": { main: "three.js" } }, "three.js/index.js"],
+  ["a package.json with a byte order mark", { "package.json": '\ufeff{ "main": "m.js" }' }, "m.js"],
+])("a plugin runs again after a change to a module that is found through %s", (_, files, module) => {
+  const inTools = Object.entries(files).map(([file, text]) => [`tools/${file}`, text]);
+  const project = withLinkedTools(Object.fromEntries(inTools));
+  for (const hp of [2, 3]) {
+    const text = `${module.endsWith(".js") ? "module.exports = " : ""}{ "hp": ${hp} }`;
+    expect(dump(project.write({ [`tools/${module}`]: text }))).toMatchObject({ a: { hp } });
+  }
+});
+
+test("a source that a plugin imports as its folder's index is baked", () => {
+  const files = { "check.cjs": 'require("./t"); module.exports = () => {};', "t/index.json": { hp: 1 } };
+  expect(dump(withPlugins(files, {}, { checks: ["check.cjs"] }))).toMatchObject({ index: { hp: 1 } });
+});

@@ -1,13 +1,13 @@
 // Finds the files that a plugin is made of, so that editing one of them triggers a rebuild.
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { posix, resolve } from "node:path";
 import { digestOf } from "../../files/digest.js";
 import { projectPath } from "../../files/file-system.js";
 import type { Recorder } from "../../files/recorder.js";
 import { readOrFail } from "../project-file.js";
-import { calledImports, pathsOfImport, plainImports, quotedModules } from "./imports.js";
-import { namesOfAlias, namesOfSubpath } from "./package-manifest.js";
+import { calledImports, pathsOfAddon, pathsOfImport, plainImports, quotedModules } from "./imports.js";
+import { namesOfAlias, namesOfFolder, namesOfSubpath } from "./package-manifest.js";
 
 /** A computed name is not looked for in these folders, since the cache and git change theirs all the time. */
 const SKIPPED_FOLDER = /(^|\/)(\.\w[^/]*|node_modules)\/$/;
@@ -16,7 +16,7 @@ const INSTALLED = /(^|\/)node_modules\//;
 export interface PluginCode {
   /** The module and the existing files that it imports, directly or not. */
   readonly files: readonly string[];
-  /** Those of `files` that only a linked package leads to. */
+  /** Those of `files` that only a linked package or an imported folder leads to. */
   readonly linkedFiles: ReadonlySet<string>;
   /** A hash of the files' paths and contents. */
   readonly version: string;
@@ -41,8 +41,19 @@ export function findPluginCode(
     isOutput(folder) || SKIPPED_FOLDER.test(folder) || recorder.digest(folder)?.startsWith("!/")
       ? []
       : recorder.list(folder);
+  // A folder is a package of a kind, so what it leads to may be a source too.
+  const pathsOfRelative = (folder: string, name: string): string[] => {
+    const path = posix.join(folder, name);
+    linkedEntries.push(...pathsOfAddon(path), ...(isFolder(resolve(root, path)) ? pathsInFolder(path) : []));
+    return pathsOfImport(folder, name, list);
+  };
+  const pathsInFolder = (folder: string): string[] => {
+    const manifest = posix.join(folder, "package.json");
+    if (isOutput(manifest)) return [];
+    return [manifest, ...namesOfFolder(textOf(manifest)).flatMap((each) => pathsOfImport(folder, each, list))];
+  };
   const pathsOf = (folder: string, name: string): string[] => {
-    if (name.startsWith(".")) return pathsOfImport(folder, name, list);
+    if (name.startsWith(".")) return pathsOfRelative(folder, name);
     const inPackage = /^(@[\w.-]+\/)?[\w-][\w.-]*(?=\/|$)/.exec(name)?.[0];
     if (!inPackage || isBuiltin(name)) return [];
     const manifest = manifestOfPackage(root, folder, inPackage);
@@ -55,7 +66,7 @@ export function findPluginCode(
     const real = resolveLinks(root, manifest);
     if (INSTALLED.test(real)) return [];
     const names = namesOfSubpath(subpath, textOf(manifest));
-    return names.flatMap((each) => pathsOfImport(posix.dirname(real), each, list));
+    return names.flatMap((each) => pathsOfRelative(posix.dirname(real), each));
   };
   const pathsOfAlias = (folder: string, name: string): string[] => {
     const manifest = name.startsWith("#") ? findAbove(root, folder, "package.json") : undefined;
@@ -102,6 +113,14 @@ function realPath(path: string): string | undefined {
     return realpathSync(path);
   } catch {
     return undefined;
+  }
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  } catch {
+    return false;
   }
 }
 

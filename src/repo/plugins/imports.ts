@@ -35,9 +35,14 @@ export function quotedModules(text: string): string[] {
 export function pathsOfImport(folder: string, name: string, list: ListFolder): string[] {
   const path = posix.join(folder, name);
   if (!name.includes(ANY))
-    return CODE_EXTENSION.test(name) ? [path] : [".js", ".json", "/index.js"].map((end) => path + end);
+    return CODE_EXTENSION.test(name) ? [path] : [".js", ".json", "/index.js"].map((end) => posix.normalize(path + end));
   // JSON that only happens to match is more likely to be content than code.
   return filesMatching(path, list).filter((each) => CODE_EXTENSION.test(name) || /\.[cm]?[jt]s$/.test(each));
+}
+
+/** Returns the native addon that `require` tries for a path with no extension. */
+export function pathsOfAddon(path: string): string[] {
+  return CODE_EXTENSION.test(path) || path.includes(ANY) ? [] : [`${path}.node`];
 }
 
 function filesMatching(pattern: string, list: ListFolder): string[] {

@@ -10,11 +10,16 @@ export function namesOfAlias(alias: string, manifest: string): string[] {
 
 /** Returns the relative names of the modules that a package gives for a subpath, such as `.` or `./codecs/ogg`. */
 export function namesOfSubpath(subpath: string, manifest: string): string[] {
-  const { exports, main } = membersOf(manifest);
-  if (exports === undefined || exports === null)
-    return subpath === "." ? [...(typeof main === "string" ? [`./${main}`] : []), "./index"] : [subpath];
+  const { exports } = membersOf(manifest);
+  if (exports === undefined || exports === null) return subpath === "." ? namesOfFolder(manifest) : [subpath];
   const hasSubpaths = isMembers(exports) && Object.keys(exports).some((key) => key.startsWith("."));
   return targetsOf(subpath, hasSubpaths ? exports : { ".": exports });
+}
+
+/** Returns the relative names of the modules that `require` tries for a folder. The manifest is empty if it has none. */
+export function namesOfFolder(manifest: string): string[] {
+  const { main } = membersOf(manifest);
+  return [...(typeof main === "string" ? [`./${main}`, `./${main}/index`] : []), "./index"];
 }
 
 function targetsOf(name: string, targetsByKey: Members): string[] {
@@ -33,7 +38,7 @@ function leavesOf(value: unknown): string[] {
 
 function membersOf(manifest: string): Members {
   try {
-    const parsed: unknown = JSON.parse(manifest);
+    const parsed: unknown = JSON.parse(manifest.replace(/^\ufeff/, ""));
     return isMembers(parsed) ? parsed : {};
   } catch {
     // Node reports a broken package.json when the module is loaded.
