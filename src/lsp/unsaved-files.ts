@@ -5,7 +5,7 @@ import type { PathIndex } from "../files/path-index.js";
 import { bytesOfEditorText, isTextFile } from "../formats/file-text.js";
 import type { FileOptions } from "../formats/format.js";
 import type { Setup } from "../repo/setup.js";
-import { optionsOfFile } from "../repo/sources/file-options.js";
+import { optionsOfFile, sourcesOfFile } from "../repo/sources/file-options.js";
 import type { OpenDocument, OpenDocuments } from "./documents.js";
 
 export class UnsavedFiles extends Overlay {
@@ -48,13 +48,14 @@ export class UnsavedFiles extends Overlay {
   /** Returns how a file is decoded. A source's glob may match bake.json or a schema, which its options do not cover. */
   optionsOf(file: string): FileOptions | undefined {
     const { setup } = this;
-    return setup && !setup.reads.has(file) ? optionsOfFile(setup, file) : undefined;
+    return setup && (!setup.reads.has(file) || isImportedSource(setup, file)) ? optionsOfFile(setup, file) : undefined;
   }
 
   /** Returns undefined for a file that counts only as it is saved: a plugin, which Node loads, or a workbook. */
   private bytesOf(file: string, text: string, saved: Uint8Array | undefined): Uint8Array | undefined {
     const options = this.optionsOf(file);
-    if (this.setup?.pluginCode.has(file) || !isTextFile(file, options)) return undefined;
+    const isCode = this.setup?.pluginCode.has(file) && !isImportedSource(this.setup, file);
+    if (isCode || !isTextFile(file, options)) return undefined;
     return bytesOfEditorText(text, saved, options?.encoding);
   }
 
@@ -66,4 +67,8 @@ export class UnsavedFiles extends Overlay {
       return undefined;
     }
   }
+}
+
+function isImportedSource(setup: Setup, file: string): boolean {
+  return setup.linkedCode.has(file) && sourcesOfFile(setup, file).length > 0;
 }

@@ -42,6 +42,22 @@ test("a bake.json that is made or deleted later starts or ends a project", async
   expect(await editor.write({ "a/bake.json": undefined }).faults()).toEqual([]);
 });
 
+test("a source that a plugin's linked package imports is checked as it is typed", async () => {
+  const project = new TestProject({
+    "bake.json": { types: { T: { schema: "t.json", sources: ["t/*"] } }, checks: ["check.cjs"] },
+    "t.json": object({ hp: integer }),
+    "t/a.json": { hp: 1 },
+    "check.cjs": 'require("tools"); module.exports = () => {};',
+    "tools/package.json": {},
+    "tools/index.js": 'require("../t/a.json");',
+    "node_modules/.keep": "",
+  });
+  fs.symlinkSync(project.path("tools"), project.path("node_modules/tools"), "junction");
+  const editor = await editing(project);
+  expect(await editor.faults()).toEqual([]);
+  expect(await editor.type("t/a.json", '{ "hp": "x" }').faults()).toEqual(["t/a.json:1:9 wrong-type"]);
+});
+
 test("a file that two projects share has the diagnostics of both, each once", async () => {
   const shared = (folder) => ({ ...game(folder, "../shared/*"), [`${folder}/t/own.ini`]: "" });
   const editor = await editing(
