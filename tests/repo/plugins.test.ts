@@ -161,6 +161,20 @@ test("a source that a linked package imports is baked, and a change to it runs t
   expect(dump(project.write({ "t/b.json": { hp: 3 } }))).toMatchObject({ a: { hp: 3 }, b: { hp: 3 } });
 });
 
+test("a build after an edit in the same process, as in the studio, sees the source that a linked package imports", async () => {
+  const project = withLinkedTools({
+    "tools/index.js": 'module.exports = require("../t/b.json");',
+    "t/b.json": { hp: 2 },
+  });
+  // The transform leaves b as it is written, since what a plugin makes cannot be edited.
+  project.write({
+    "add.cjs": `const { hp } = require("tools");
+      module.exports = (record, { file }) => (file === "t/a.json" ? { children: [{ name: "hp", value: hp }] } : record);`,
+  });
+  await (await project.workspace()).apply([{ op: "set", id: "T:b", path: ["hp"], value: 3 }]);
+  expect(await project.baked()).toMatchObject({ a: { hp: 3 }, b: { hp: 3 } });
+});
+
 test("a linked package may name files that cannot be read, as long as it does not load them", () => {
   const project = withLinkedTools({
     "tools/index.js": `exports.hp = 2;

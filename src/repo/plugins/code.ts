@@ -104,8 +104,11 @@ export function findPluginCode(
     if (!ownPaths.has(path) && !isOutput(path)) scanLinked(path);
     for (const entry of linkedEntries.splice(0)) wanted.add(entry);
   }
-  const version = digestOf(JSON.stringify(files.map((path) => [path, recorder.digest(path)]))).slice(0, 16);
-  return { files, linkedFiles: new Set(files.slice(ownCount)), version };
+  return { files, linkedFiles: new Set(files.slice(ownCount)), version: versionOf(files, recorder) };
+}
+
+export function versionOf(files: readonly string[], recorder: Recorder): string {
+  return digestOf(JSON.stringify(files.map((path) => [path, recorder.digest(path)]))).slice(0, 16);
 }
 
 function realPath(path: string): string | undefined {

@@ -4,10 +4,11 @@
 import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { Disk } from "../../files/disk.js";
 import { importAtRunTime } from "../../files/import-module.js";
 import { followLinks } from "../../files/links.js";
-import type { Recorder } from "../../files/recorder.js";
-import type { PluginCode } from "./code.js";
+import { Recorder } from "../../files/recorder.js";
+import { type PluginCode, versionOf } from "./code.js";
 
 export interface PluginModule {
   readonly main: unknown;
@@ -35,10 +36,13 @@ export async function importPlugin(
   // A plugin may keep what it has read, so two projects in one process must not share an instance of it.
   const id = `${root}\0${path}`;
   const kept = instances.get(id);
-  const isCurrent = kept?.version === parts.version && [...kept.reads].every(([f, was]) => recorder.digest(f) === was);
+  // Node reads the files from the disk, while the recorder may show an edit that is not saved yet.
+  const saved = recorder.files.root === undefined ? new Recorder(new Disk(root)) : recorder;
+  const version = versionOf(parts.files, saved);
+  const isCurrent = kept?.version === version && [...kept.reads].every(([f, was]) => recorder.digest(f) === was);
   if (isCurrent) return kept;
   const url = pathToFileURL(path).href;
-  const digests = parts.files.map((each) => [followLinks(resolve(root, each)), recorder.digest(each)] as const);
+  const digests = parts.files.map((each) => [followLinks(resolve(root, each)), saved.digest(each)] as const);
   // A plugin that is new may import a file of which this thread has an old version from another plugin.
   const isFresh = digests.every(([each, digest]) => !importedHere.has(each) || importedHere.get(each) === digest);
   const runsHere = !mayUseThread || (!instances.has(id) && isFresh);
@@ -47,7 +51,7 @@ export async function importPlugin(
   const main = runsHere
     ? ((await importQuietly(`${url}?bake=${++generations}`)) as { default?: unknown }).default
     : (await import("./thread/plugin-thread.js")).importInThread(url, id);
-  const instance = { main, reads: new Map(), version: parts.version };
+  const instance = { main, reads: new Map(), version };
   instances.set(id, instance);
   return instance;
 }
