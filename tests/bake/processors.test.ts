@@ -158,6 +158,20 @@ test("a native addon is part of a plugin's code, and so is a worker's module, bu
   expect(files.toSorted()).toEqual(["bare.node", "fast.node", "node_modules/dep/package.json", "p.mjs", "work.mjs"]);
 });
 
+test("a linked package is looked up once for all the modules of a folder that import it", () => {
+  const modules = Array.from({ length: 20 }, (_, i) => [`m${i}.js`, `require("tools"); require("./m${i + 1}.js");`]);
+  const project = new TestProject({
+    ...Object.fromEntries(modules),
+    "tools/package.json": {},
+    "node_modules/.keep": "",
+  });
+  symlinkSync(project.path("tools"), project.path("node_modules/tools"), "junction");
+  const disk = new Disk(project.dir);
+  const read = vi.spyOn(disk, "read");
+  findPluginCode(project.dir, "m0.js", new Recorder(disk));
+  expect(read.mock.calls.filter(([file]) => file.endsWith("package.json")).length).toBeLessThan(5);
+});
+
 /** Has files 0.txt, 1.txt and so on, each of which names the palette that it needs, or none. The module keeps them. */
 function withPalettes(names) {
   const body = `const name = String(files[0].bytes);

@@ -52,7 +52,15 @@ export function findPluginCode(
     if (isOutput(manifest)) return [];
     return [manifest, ...namesOfFolder(textOf(manifest)).flatMap((each) => pathsOfImport(folder, each, list))];
   };
+  // The modules of a large package import the same names over and over, and each look-up asks the disk many times.
+  const pathsByImport = new Map<string, string[]>();
   const pathsOf = (folder: string, name: string): string[] => {
+    const id = `${folder}\0${name}`;
+    const paths = pathsByImport.get(id) ?? lookUp(folder, name);
+    pathsByImport.set(id, paths);
+    return paths;
+  };
+  const lookUp = (folder: string, name: string): string[] => {
     if (name.startsWith(".")) return pathsOfRelative(folder, name);
     const inPackage = /^(@[\w.-]+\/)?[\w-][\w.-]*(?=\/|$)/.exec(name)?.[0];
     if (!inPackage || isBuiltin(name)) return [];
