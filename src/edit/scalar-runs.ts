@@ -49,8 +49,11 @@ function* plannedRun(
   changes: Iterable<PathValue>,
 ): Generator<PathValue & { readonly edits: readonly TextEdit[] }> {
   const { format, editor, source } = record.file;
+  const { schema } = source.type;
+  // Without a schema nothing can check the values, and a single command refuses them with that reason.
+  if (!schema) return;
   // In a table, a file with aliases or a list that merges, one change may decide how the next is written.
-  if (format.isTable || editor.atOriginals || source.type.schema?.mergeShape) return;
+  if (format.isTable || editor.atOriginals || schema.mergeShape) return;
   const examples = new ExampleFinder([scopeOfFile(record.file)]);
   const drafter = new Drafter(format, examples);
   const replaced = new Set<Node>();

@@ -86,3 +86,11 @@ test("a refused command among others gives its own message", async () => {
     `"id" holds the asset's key`,
   );
 });
+
+test("several values are refused while the schema has errors, as one is", async () => {
+  const commands = [set(["hp"], 5), set(["speed"], 6)];
+  const broken = object({ hp: { type: "nmber" }, speed: number });
+  await expect(edited("a.json", '{ "hp": 1, "speed": 2 }', [commands], broken)).rejects.toThrow(
+    "the type's schema has errors",
+  );
+});
