@@ -1,8 +1,10 @@
 // These tests run the command, since Vitest loads modules in its own way and a plugin must load as it does for a user.
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { commit, mustGit } from "../support/git.js";
 import { TestProject } from "../support/project.js";
 import { unit } from "../support/schemas.js";
+import { testWith } from "../support/tools.js";
 
 function withPlugins(files, source = {}, more = {}) {
   const types = { T: { schema: "t.json", sources: [{ files: "t/*", ...source }] } };
@@ -175,11 +177,22 @@ test("a build after an edit in the same process, as in the studio, sees the sour
   expect(await project.baked()).toMatchObject({ a: { hp: 3 }, b: { hp: 3 } });
 });
 
+const LFS_POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 12345\n`;
+
+testWith(["git"], "bake diff passes over a linked package's addon that LFS has not fetched", () => {
+  const project = withLinkedTools({
+    "tools/index.js": 'exports.hp = 2; exports.later = () => require("./win.node");',
+    "tools/win.node": LFS_POINTER,
+  });
+  mustGit(project, "init", "-q");
+  expect(commit(project).bake("diff", "HEAD").status).toBe(0);
+});
+
 test("a linked package may name files that cannot be read, as long as it does not load them", () => {
   const project = withLinkedTools({
     "tools/index.js": `exports.hp = 2;
       exports.later = () => [require("./win.node"), require("./loop.js"), "read from ".concat(${"a + ".repeat(99)}a, "")];`,
-    "tools/win.node": `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 12345\n`,
+    "tools/win.node": LFS_POINTER,
   });
   symlinkSync("loop.js", project.path("tools/loop.js"));
   expect(project.bake("build", "--depfile", project.path("bake.d"))).toMatchObject({ status: 0, stderr: "" });

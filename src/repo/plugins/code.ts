@@ -68,8 +68,15 @@ export function findPluginCode(
     linkedEntries.push(...pathsInLinked(manifest, `.${name.slice(inPackage.length)}`));
     return [manifest];
   };
-  const isUnreadable = (path: string) => recorder.digest(path)?.startsWith("!");
-  const textOf = (path: string) => (isUnreadable(path) ? "" : Buffer.from(readOrFail(recorder, path) ?? []).toString());
+  // A package may name a file that it never loads, such as another platform's addon that Git LFS has not fetched.
+  const readOrEmpty = (path: string) => {
+    try {
+      return recorder.read(path);
+    } catch {
+      return new Uint8Array();
+    }
+  };
+  const textOf = (path: string) => Buffer.from(readOrEmpty(path) ?? []).toString();
   const pathsInLinked = (manifest: string, subpath: string): string[] => {
     const real = resolveLinks(root, manifest);
     if (INSTALLED.test(real)) return [];
@@ -82,8 +89,7 @@ export function findPluginCode(
     const names = namesOfAlias(name, textOf(manifest));
     return names.flatMap((each) => pathsOf(posix.dirname(manifest), each));
   };
-  const scan = (path: string) => {
-    const bytes = readOrFail(recorder, path);
+  const scan = (path: string, bytes: Uint8Array | undefined) => {
     if (!bytes) return;
     files.push(path);
     if (/\.(json|node)$/.test(path)) return;
@@ -95,21 +101,12 @@ export function findPluginCode(
     for (const each of [...others, ...called.flatMap((name) => pathsOf(folder, name))])
       if (!isOutput(each)) wanted.add(each);
   };
-  // A package may name a file that it never loads, such as another platform's addon that Git LFS has not fetched.
-  const scanLinked = (path: string) => {
-    try {
-      scan(path);
-    } catch (cause) {
-      if (!isUnreadable(path)) throw cause;
-      files.push(path);
-    }
-  };
-  for (const path of wanted) scan(path);
+  for (const path of wanted) scan(path, readOrFail(recorder, path));
   // Linked packages come second, so that the files which only they lead to can be told apart.
   const ownCount = files.length;
   const ownPaths = new Set(wanted);
   for (const path of wanted) {
-    if (!ownPaths.has(path) && !isOutput(path)) scanLinked(path);
+    if (!ownPaths.has(path) && !isOutput(path)) scan(path, readOrEmpty(path));
     for (const entry of linkedEntries.splice(0)) wanted.add(entry);
   }
   return { files, linkedFiles: new Set(files.slice(ownCount)), version: versionOf(files, recorder) };
