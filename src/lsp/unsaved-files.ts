@@ -70,5 +70,5 @@ export class UnsavedFiles extends Overlay {
 }
 
 function isImportedSource(setup: Setup, file: string): boolean {
-  return setup.linkedCode.has(file) && sourcesOfFile(setup, file).length > 0;
+  return setup.indirectCode.has(file) && sourcesOfFile(setup, file).length > 0;
 }

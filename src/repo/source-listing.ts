@@ -4,7 +4,6 @@ import { inFolder } from "../files/file-system.js";
 import type { Glob } from "../files/glob.js";
 import type { Recorder } from "../files/recorder.js";
 import { isBuildFile } from "../runtime/format/manifest.js";
-import { adjustWarnings } from "./options/severity.js";
 import { importedSourceWarnings } from "./plugins/imported-sources.js";
 import { mayBeEditorSchema } from "./project-file.js";
 import { assertOutsideOutput, type Setup } from "./setup.js";
@@ -19,10 +18,10 @@ export interface SourceListing {
 
 /** Returns each glob's files. A glob may match bake.json, a schema, a plugin or an output, which are left out. */
 export function listSources(setup: Setup, recorder: Recorder): [Map<Glob, string[]>, SourceListing] {
-  const { file: projectFile, reads, kinds, types, packages, pluginCode, linkedCode } = setup;
+  const { file: projectFile, reads, kinds, types, packages, pluginCode, indirectCode } = setup;
   const outs = Array.from(projectFile.outFolders.values(), (out) => inFolder(out, ""));
   const isContent = (file: string) => {
-    if (reads.has(file) && !linkedCode.has(file)) return false;
+    if (reads.has(file) && !indirectCode.has(file)) return false;
     if (projectFile.generated.includes(file) || mayBeEditorSchema(projectFile, file)) return false;
     const out = outs.find((each) => file.startsWith(each));
     if (out !== undefined && isBuildFile(file.slice(out.length))) return false;
@@ -33,11 +32,11 @@ export function listSources(setup: Setup, recorder: Recorder): [Map<Glob, string
   const listed = new Map<Glob, string[]>();
   const [, folders] = recorder.track(() => {
     for (const { type, globs } of kinds.values())
-      for (const glob of globs) {
+      for (const [index, glob] of globs.entries()) {
         const files = glob.files(recorder, (each) => diagnostics.push(each));
         listed.set(glob, files.filter(isContent));
-        const warnings = pluginCode.size > 0 ? importedSourceWarnings(setup, recorder, glob, files) : [];
-        diagnostics.push(...adjustWarnings(warnings, types.get(type)?.severity));
+        const source = pluginCode.size > 0 && types.get(type)?.sources[index];
+        if (source) diagnostics.push(...importedSourceWarnings(setup, recorder, source, files));
       }
   });
   const contentFiles = new Set(packages.areDeclared ? [...listed.values()].flat() : []);

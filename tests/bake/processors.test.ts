@@ -300,3 +300,10 @@ test("the watcher follows inputs, folders and code, and does not wait for a proc
   await watcher.close();
   expect(reports.at(-1)).toEqual([true, "B"]);
 });
+
+test("gamebake's own code is no part of a plugin's, even if it is linked", () => {
+  const project = new TestProject({ "p.mjs": '/** @type {import("gamebake").Check} */', "node_modules/.keep": "" });
+  symlinkSync(PACKAGE, project.path("node_modules/gamebake"), "junction");
+  const { files } = findPluginCode(project.dir, "p.mjs", new Recorder(new Disk(project.dir)));
+  expect(files).toEqual(["p.mjs", "node_modules/gamebake/package.json"]);
+});

@@ -135,10 +135,14 @@ test.each([
   ["by its name", ["t/a.json", "b.json"], "b.json", true],
   ["that the source excludes", ["t/*", "!t/b.json"], "t/b.json", false],
   ["under a wildcard that takes in the plugin's folder", "**/*.json", "b.json", false],
+  ["that is a table of its own among the sources", "t/*", "t/_limits.json", false],
   ["that is a schema", ["t/a.json", "t.json"], "t.json", false],
 ])("a plugin imports a JSON file %s", (_, files, imported, isTold) => {
   const check = `require("./${imported}"); module.exports = () => {};`;
-  const sources = { "t/a.json": { hp: 1 }, [imported]: imported === "t.json" ? unit : { hp: 2 } };
+  const sources = {
+    "t/a.json": { hp: 1 },
+    [imported]: { "t.json": unit, "t/_limits.json": { most: 9 } }[imported] ?? { hp: 2 },
+  };
   const project = withPlugins({ "check.cjs": check, ...sources }, { files }, { checks: ["check.cjs"] });
   const expected = isTold ? [`${imported}:1:1 this file is not baked, since a plugin imports it`] : [];
   expect(told(project)).toEqual(expected);

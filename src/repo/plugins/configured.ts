@@ -19,7 +19,7 @@ export interface ConfiguredPlugins {
   /** All the importers, transforms and checks together. */
   readonly plugins: Setup["plugins"];
   readonly pluginCode: Setup["pluginCode"];
-  readonly linkedCode: Setup["linkedCode"];
+  readonly indirectCode: Setup["indirectCode"];
   readonly processors: Setup["processors"];
 }
 
@@ -32,13 +32,13 @@ export async function loadPlugins(
   report: Report,
 ): Promise<ConfiguredPlugins> {
   const pluginCode = new Set<string>();
-  const linkedCode = new Set<string>();
+  const indirectCode = new Set<string>();
   const findCode = (written: string): [string, PluginCode] => {
     const path = projectPath(root, written);
     const [parts, read] = recorder.track(() => findPluginCode(root, path, recorder, [...file.outFolders.values()]));
     for (const each of read) {
-      if (!parts.linkedFiles.has(each)) linkedCode.delete(each);
-      else if (!reads.has(each)) linkedCode.add(each);
+      if (!parts.indirectFiles.has(each)) indirectCode.delete(each);
+      else if (!reads.has(each)) indirectCode.add(each);
       for (const paths of [reads, pluginCode]) paths.add(each);
     }
     return [path, parts];
@@ -67,5 +67,5 @@ export async function loadPlugins(
   for (const [index, module] of file.checks.entries()) checks.push(await load(module, "checks", index));
   const plugins = [...importers.map(([, plugin]) => plugin), ...transforms.values(), ...checks];
   const processors = declareProcessors(file, findCode, report);
-  return { importers, transforms, checks, plugins, pluginCode, linkedCode, processors };
+  return { importers, transforms, checks, plugins, pluginCode, indirectCode, processors };
 }
