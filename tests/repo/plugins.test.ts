@@ -225,3 +225,14 @@ test("a source that a plugin imports as its folder's index is baked", () => {
   const files = { "check.cjs": 'require("./t"); module.exports = () => {};', "t/index.json": { hp: 1 } };
   expect(dump(withPlugins(files, {}, { checks: ["check.cjs"] }))).toMatchObject({ index: { hp: 1 } });
 });
+
+test("JSON that a plugin loads through a require of another name runs it again", () => {
+  const transform = `import { createRequire } from "node:module"; const load = createRequire(import.meta.url);
+    export default () => ({ children: [{ name: "hp", value: load("./table.json").hp }] });`;
+  const project = withPlugins(
+    { "set.mjs": transform, "table.json": { hp: 2 }, "t/a.json": {} },
+    { transform: "set.mjs" },
+  );
+  expect(dump(project)).toMatchObject({ a: { hp: 2 } });
+  expect(dump(project.write({ "table.json": { hp: 3 } }))).toMatchObject({ a: { hp: 3 } });
+});

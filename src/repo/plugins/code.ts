@@ -1,14 +1,15 @@
 // Finds the files that a plugin is made of, so that editing one of them triggers a rebuild.
+import { posix } from "node:path";
 import { digestOf } from "../../files/digest.js";
 import type { Recorder } from "../../files/recorder.js";
 import { readOrFail } from "../project-file.js";
 import { ImportResolver } from "./import-resolver.js";
-import { calledImports, plainImports, quotedModules } from "./imports.js";
+import { calledImports, plainImports, quotedModules, requiredJson } from "./imports.js";
 
 export interface PluginCode {
   /** The module and the existing files that it imports, directly or not. */
   readonly files: readonly string[];
-  /** Those of `files` that only a linked package or an imported folder leads to. */
+  /** Those of `files` that only a linked package, an imported folder or a renamed `require` leads to. */
   readonly indirectFiles: ReadonlySet<string>;
   /** A hash of the files' paths and contents. */
   readonly version: string;
@@ -43,6 +44,7 @@ export function findPluginCode(
     for (const each of ofPlain.flatMap((paths) => paths.direct)) wanted.add(each);
     for (const each of ofOthers.flatMap((paths) => paths.direct)) if (!isOutput(each)) wanted.add(each);
     for (const each of [...ofPlain, ...ofOthers].flatMap((paths) => paths.indirect)) indirect.add(each);
+    for (const name of requiredJson(text)) indirect.add(posix.join(folder, name));
   };
   for (const path of direct) scan(path, readOrFail(recorder, path), direct);
   const directCount = files.length;

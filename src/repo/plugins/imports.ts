@@ -7,6 +7,7 @@ const IMPORT = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
 const CALL =
   /\b(?:import|require|Worker)\s*\(\s*(?:\/\*.*?\*\/\s*)?(new\s+URL\s*\(\s*)?(["'`])((?:(?!\2).)+)\2(\s*\+)?/g;
 const MODULE_PATH = /["'](\.\.?\/[^"'*\n]+\.[cm]?js)["']/g;
+const JSON_PATH = /["'](\.\.?\/[^"'*\n]+\.json)["']/g;
 const CODE_EXTENSION = /\.([cm]?[jt]s|json|node)$/;
 /** Stands for a part of a name that is worked out as the module runs. */
 const ANY = "*";
@@ -29,6 +30,11 @@ export function calledImports(text: string): string[] {
 /** Returns the relative paths of modules that a text quotes anywhere, since a variable may carry one to an import. */
 export function quotedModules(text: string): string[] {
   return Array.from(text.matchAll(MODULE_PATH), ([, name = ""]) => name);
+}
+
+/** Returns the relative paths of JSON that a module quotes, if it makes a `require` that it may call by any name. */
+export function requiredJson(text: string): string[] {
+  return text.includes("createRequire") ? Array.from(text.matchAll(JSON_PATH), ([, name = ""]) => name) : [];
 }
 
 /** Returns the paths that a relative name may mean, whether they exist or not. */
