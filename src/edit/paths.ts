@@ -1,6 +1,8 @@
 // These functions check the path and the value of a command, and work out what an asset's value should be after it.
 // They return copies, and never change their arguments.
+
 import { count, quote } from "../diagnostics/phrases.js";
+import { groupBy } from "../runtime/format/data/group-by.js";
 import { isMembers, setMember } from "../runtime/format/data/members.js";
 import { childOf, type Path, toPointer } from "../runtime/format/data/paths.js";
 import { Patch } from "../schema/bind/patch.js";
@@ -52,14 +54,11 @@ export interface PathValue {
   readonly value: unknown;
 }
 
-/** Like `withValue` for many parts that `outer` has already, but each object or list is copied only once. */
+/** Returns `outer` with many of its parts replaced. Unlike calls of `withValue`, it copies each container only once. */
 export function withValues(outer: unknown, changes: readonly PathValue[], depth = 0): unknown {
-  const byStep = new Map<Path[number], PathValue[]>();
-  for (const change of changes) {
-    const step = change.path[depth];
-    if (step === undefined) return change.value;
-    if (!byStep.get(step)?.push(change)) byStep.set(step, [change]);
-  }
+  const byStep = groupBy(changes, ({ path }) => path[depth]);
+  const whole = byStep.get(undefined)?.[0];
+  if (whole) return whole.value;
   const changed = (inner: unknown, step: Path[number]) => {
     const within = byStep.get(step);
     return within ? withValues(inner, within, depth + 1) : inner;

@@ -53,8 +53,8 @@ export class Glob {
     return this.included.some((pattern) => covers(pattern, file)) && !this.isExcluded(file);
   }
 
-  /** Tells whether a glob with no wildcard gives the file. */
-  names(file: string): boolean {
+  /** Tells whether one of the globs is the file's own path, with no wildcard. */
+  coversLiterally(file: string): boolean {
     return this.included.some((pattern) => pattern.isLiteral && covers(pattern, file));
   }
 

@@ -112,7 +112,7 @@ export function mayBeEditorSchema({ editorSchemas }: ProjectFile, path: string):
   return editorSchemas !== undefined && path.endsWith(EDITOR_SCHEMA_SUFFIX) && folderOf(path) === editorSchemas;
 }
 
-/** Throws a `Failure` if the file is missing or has errors. With `wasChecked`, it last fitted its schema. */
+/** Throws a `Failure` if the file is missing or has errors. `wasChecked` says that it was valid when last read. */
 export function readProjectFile(
   root: string,
   recorder: Recorder,

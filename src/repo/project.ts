@@ -73,7 +73,7 @@ export class Project {
       if (path) this.reset(name, `${path} changed`);
     }
     if (this.loaded && !changed(this.setupReads())) return this.loaded;
-    // Only a project that goes on from another's listing can load a setup that is the same as before.
+    // A listing from the cache stays valid through the first load of the setup, if no file of the setup has changed.
     this.needsListing ||= !!this.loaded || !!changed(this.listing?.setupReads ?? []);
     this.loaded = undefined;
     this.loaded = await loadSetup(this.root, this.recorder, this.target, !this.needsListing);

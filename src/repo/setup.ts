@@ -83,7 +83,7 @@ export interface Setup {
   readonly processors: ReadonlyMap<string, DeclaredProcessor>;
   /** The paths of the plugins' modules, which Node reads from the disk itself. */
   readonly pluginCode: ReadonlySet<string>;
-  /** The part of `pluginCode` that is among the plugins' `indirectFiles`. Such files may be sources too. */
+  /** The files of `pluginCode` that no plugin imports directly, such as a linked package's. They may be sources too. */
   readonly indirectCode: ReadonlySet<string>;
   readonly diagnostics: readonly Diagnostic[];
   /** The files that the setup was made from, and those that were looked for and missing. */

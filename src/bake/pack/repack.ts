@@ -59,7 +59,7 @@ const TYPICAL_PACK_BYTES = 2 ** 19;
 const MIN_ASSET_BYTES = 2 ** 10;
 
 /**
- * Applies the `given` changes to the `old` packs. With `isComplete`, they have every asset. Otherwise the other assets
+ * Applies the `given` changes to the `old` packs. With `isComplete`, `given` has every asset. Otherwise the rest
  * come from the old packs, and the result is undefined if a pack that is needed cannot be read.
  */
 export function repack(
@@ -104,7 +104,10 @@ export function repack(
   return result;
 }
 
-/** An edit gives all the records of its file, whose keys may lie in every pack, though most of them are as before. */
+/**
+ * Drops the changes that leave a blob as it is. An edit evaluates all the records of its file, whose keys may lie in
+ * every pack, and each of those packs would otherwise be joined and hashed again.
+ */
 function withoutUnchanged(
   changes: BlobChanges,
   old: readonly PackInfo[],
@@ -116,7 +119,7 @@ function withoutUnchanged(
     const blobs = pack && open(pack);
     const oldBlob = blobs?.get(key);
     const isSame = blob && oldBlob ? Buffer.compare(blob, oldBlob) === 0 : blob === oldBlob;
-    // A pack that cannot be read must be found to be so.
+    // A change in an unreadable pack is kept, so that `repack` reports the pack as damaged.
     if (!isSame || (pack && !blobs)) changed.set(key, blob);
   }
   return changed;

@@ -15,7 +15,7 @@ const PACKAGE_NAME = /^(@[\w.-]+\/)?[\w-][\w.-]*(?=\/|$)/;
 /** Plugins name this package for its types. A change to its code makes the whole cache invalid anyway. */
 const OWN_PACKAGE = "gamebake";
 
-/** The paths need not exist. */
+/** The paths that one name may mean, whether they exist or not. */
 export interface ImportedPaths {
   readonly direct: readonly string[];
   /** The paths that the name leads to through a linked package or a folder, and the addon that it may mean. */
@@ -23,7 +23,7 @@ export interface ImportedPaths {
 }
 
 export class ImportResolver {
-  /** The modules of a large package import the same names over and over, and each look-up asks the disk many times. */
+  /** Look-ups are cached, since each asks the disk many times, and a large package repeats the same names. */
   private readonly resolved = new Map<string, ImportedPaths>();
 
   constructor(
@@ -40,7 +40,8 @@ export class ImportResolver {
   pathsOf(folder: string, name: string): ImportedPaths {
     const id = `${folder}\0${name}`;
     const paths =
-      this.resolved.get(id) ?? (name.startsWith(".") ? this.relative(folder, name) : this.inPackage(folder, name));
+      this.resolved.get(id) ??
+      (name.startsWith(".") ? this.pathsOfRelative(folder, name) : this.pathsInPackage(folder, name));
     this.resolved.set(id, paths);
     return paths;
   }
@@ -52,7 +53,10 @@ export class ImportResolver {
     return namesOfAlias(name, this.textOf(manifest)).map((each) => this.pathsOf(posix.dirname(manifest), each));
   }
 
-  /** A package may name a file that it never loads, such as another platform's addon that Git LFS has not fetched. */
+  /**
+   * Reads an unreadable file as an empty one, since a package may name a file that it never loads, such as another
+   * platform's addon that Git LFS has not fetched.
+   */
   readOrEmpty(path: string): Uint8Array | undefined {
     try {
       return this.recorder.read(path);
@@ -61,7 +65,7 @@ export class ImportResolver {
     }
   }
 
-  private relative(folder: string, name: string): ImportedPaths {
+  private pathsOfRelative(folder: string, name: string): ImportedPaths {
     const path = posix.join(folder, name);
     const inFolder = isFolder(resolve(this.root, path)) ? this.entriesOfFolder(path) : [];
     return { direct: pathsOfImport(folder, name, this.list), indirect: [...pathsOfAddon(path), ...inFolder] };
@@ -74,14 +78,14 @@ export class ImportResolver {
     return [manifest, ...names.flatMap((each) => pathsOfImport(folder, each, this.list))];
   }
 
-  private inPackage(folder: string, name: string): ImportedPaths {
+  private pathsInPackage(folder: string, name: string): ImportedPaths {
     const packageName = PACKAGE_NAME.exec(name)?.[0];
     if (!packageName || isBuiltin(name)) return { direct: [], indirect: [] };
     const manifest = manifestOfPackage(this.root, folder, packageName);
     const real = resolveLinks(this.root, manifest);
     if (INSTALLED.test(real) || packageName === OWN_PACKAGE) return { direct: [manifest], indirect: [] };
     const names = namesOfSubpath(`.${name.slice(packageName.length)}`, this.textOf(manifest));
-    const entries = names.map((each) => this.relative(posix.dirname(real), each));
+    const entries = names.map((each) => this.pathsOfRelative(posix.dirname(real), each));
     return { direct: [manifest], indirect: entries.flatMap(({ direct, indirect }) => [...direct, ...indirect]) };
   }
 

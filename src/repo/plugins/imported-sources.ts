@@ -24,7 +24,7 @@ export function importedSourceWarnings(
   const { glob } = source;
   // A wildcard that takes in a plugin's own folder is likely to match the plugin's tables by accident.
   const isAccident = (file: string) =>
-    !glob.names(file) && modules.some((module) => module.startsWith(inFolder(glob.baseOf(file), "")));
+    !glob.coversLiterally(file) && modules.some((module) => module.startsWith(inFolder(glob.baseOf(file), "")));
   const schemas = new Set([...types.values()].flatMap(({ schema }) => schema?.nodes.map(({ file }) => file) ?? []));
   const hint = "let the plugin read it through its context, or exclude it from the source with `!`";
   const warnings = [...new Set(imported)]

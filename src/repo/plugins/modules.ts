@@ -38,7 +38,7 @@ export async function importPlugin(
   const kept = instances.get(id);
   // Node reads the files from the disk, while the recorder may show an edit that is not saved yet.
   const saved = recorder.files.root === undefined ? new Recorder(new Disk(root)) : recorder;
-  const version = versionOf(parts.files, saved);
+  const version = saved === recorder ? parts.version : versionOf(parts.files, saved);
   const isCurrent = kept?.version === version && [...kept.reads].every(([f, was]) => recorder.digest(f) === was);
   if (isCurrent) return kept;
   const url = pathToFileURL(path).href;
