@@ -1,6 +1,6 @@
 // Fits V8's optimising compiler to the size of a build. A small one ends before most optimised code can pay for itself,
-// while compiling it takes a third of the CPU time, and delays the collection of garbage and the process's exit. A large
-// one needs that code early, and gets it sooner if each function is compiled with less inlined into it.
+// while compiling it takes a third of the CPU time, and delays the collection of garbage and the process's exit.
+// A large one needs that code early, and gets it sooner if less is inlined into each function.
 import { statSync } from "node:fs";
 
 /**

@@ -16,7 +16,7 @@ export function namesOfSubpath(subpath: string, manifest: string): string[] {
   return targetsOf(subpath, hasSubpaths ? exports : { ".": exports });
 }
 
-/** Returns the relative names of the modules that `require` tries for a folder. The manifest is empty if it has none. */
+/** Returns the relative names of the modules that `require` tries for a folder. `manifest` may be empty. */
 export function namesOfFolder(manifest: string): string[] {
   const { main } = membersOf(manifest);
   return [...(typeof main === "string" ? [`./${main}`, `./${main}/index`] : []), "./index"];
